@@ -1,0 +1,1 @@
+"""Statistical methods: arrays and numbers in, frozen dataclasses out."""

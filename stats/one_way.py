@@ -1,0 +1,121 @@
+"""Tests of one factor that do without equal variances or normal data, and checks of both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import shapiro
+
+from stats.moments import Moments, satterthwaite_df
+from stats.noncentral import chi_square_noncentrality, f_cdf, nonnegative_root
+from stats.precision import magnitude_of
+from stats.ranks import Ranking, rank_within_rows
+from stats.results import Estimate, Floats, FTest, Test, chi_square_test, f_test
+from stats.shape import quantile
+
+MOST_FOR_SHAPIRO = 5000  # The range over which Royston's approximation was fitted.
+
+
+@dataclass(frozen=True)
+class RankAnova:
+    test: Test
+    effect: Estimate  # Rank ε² for Kruskal-Wallis, Kendall's W for Friedman.
+
+
+def welch_anova(groups: Sequence[Moments]) -> FTest:
+    """Welch (1951). It needs spread in every group."""
+    k = len(groups)
+    n, means, sds = _columns(groups)
+    if not np.all(sds > 0):
+        return FTest(df=k - 1)
+    weights = n / (sds / sds.max()) ** 2
+    shares = weights / weights.sum()
+    between = weights @ ((means - shares @ means) / sds.max()) ** 2 / (k - 1)
+    imbalance = np.sum((1 - shares) ** 2 / (n - 1)) / (k**2 - 1)
+    return f_test(between / (1 + 2 * (k - 2) * imbalance), k - 1, float(1 / (3 * imbalance)))
+
+
+def unpooled_omega_squared(groups: Sequence[Moments], confidence: float) -> Estimate:
+    """ω² and its interval with each group's own variance.
+
+    With θ the ratio of between- to within-group variance, the between sum of squares is matched in
+    mean and variance to a scaled noncentral χ², and set against the estimate of its expectation on
+    Satterthwaite's df. At θ = 0 that is the Brown-Forsythe test with Mehrotra's (1997) df. With
+    equal sizes and variances it is the usual noncentral F interval.
+    """
+    n, means, sds = _columns(groups)
+    if not np.all(n > 1) or not sds.any():
+        return Estimate()
+    shares, variances = n / n.sum(), (sds / sds.max()) ** 2
+    squares = n * ((means - shares @ means) / sds.max()) ** 2
+    between, noise, within = squares.sum(), (1 - shares) @ variances, n @ variances
+    noise_squared = (1 - 2 * shares) @ variances**2 + (shares @ variances) ** 2
+    along_effect = squares @ variances / between if between > 0 else variances.mean()
+
+    def chance_of_less(theta: float, observed: float) -> float:
+        signal = theta * within
+        scale = (noise_squared + 2 * signal * along_effect) / (noise + 2 * signal)
+        df2 = satterthwaite_df((1 - shares + theta * n) * variances, n - 1)
+        return float(f_cdf(observed / noise, noise / scale, df2, signal / scale))
+
+    def limit(observed: float, area: float) -> float:
+        return nonnegative_root(lambda x: chance_of_less(x, observed) - area, observed / within)
+
+    tail = (1 - confidence) / 2
+    value = max(0.0, between - noise) / within
+    theta = Estimate(value, limit(between, 1 - tail), limit(max(between, noise), tail))
+    return theta.map(lambda ratio: ratio / (1 + ratio))
+
+
+def kruskal_wallis(ranking: Ranking, ranks: Sequence[Floats], confidence: float) -> RankAnova:
+    total, df = len(ranking.ranks), len(ranks) - 1
+    between = sum(len(group) * (group.mean() - (total + 1) / 2) ** 2 for group in ranks)
+    return _rank_anova(between, ranking.variance, df, total - 1, confidence)
+
+
+def friedman(table: Floats, confidence: float) -> RankAnova:
+    """One row a subject, corrected for ties."""
+    subjects, df = len(table), table.shape[1] - 1
+    centred = rank_within_rows(table) - (df + 2) / 2
+    between = subjects * np.sum(centred.mean(axis=0) ** 2)
+    variance = np.sum(centred**2) / (subjects * df)
+    return _rank_anova(float(between), float(variance), df, subjects * df, confidence)
+
+
+def levene(ordered_groups: Sequence[Floats]) -> FTest:
+    """About the medians (Brown and Forsythe 1974)."""
+    distances = [
+        Moments.of(np.abs(group - quantile(group, 0.5)), magnitude_of(group[[0, -1]]))
+        for group in ordered_groups
+    ]
+    n, means, sds = _columns(distances)
+    df, df2 = len(n) - 1, int(n.sum()) - len(n)
+    error = (n - 1) @ np.nan_to_num(sds) ** 2
+    if error == 0:
+        return FTest(df=df, df2=df2)
+    return f_test(n @ (means - n @ means / n.sum()) ** 2 / df / (error / df2), df, df2)
+
+
+def shapiro_wilk(values: Floats, magnitude: float | None = None) -> Test:
+    if (
+        not 3 <= len(values) <= MOST_FOR_SHAPIRO
+        or not (moments := Moments.of(values, magnitude)).sd
+    ):
+        return Test()
+    statistic, p = shapiro((values - moments.mean) / moments.sd)
+    return Test(float(statistic), p=max(0.0, float(p)))
+
+
+def _rank_anova(
+    between: float, variance: float, df: int, most: int, confidence: float
+) -> RankAnova:
+    if variance == 0:
+        return RankAnova(Test(df=df), Estimate())
+    test = chi_square_test(between / variance, df)
+    noncentrality = chi_square_noncentrality(test.statistic, df, confidence)
+    return RankAnova(test, noncentrality.map(lambda value: min(1.0, value / most)))
+
+
+def _columns(groups: Sequence[Moments]) -> tuple[Floats, Floats, Floats]:
+    n, means, sds = np.array([(group.n, group.mean, group.sd) for group in groups]).T
+    return n, means - means[0], sds

@@ -1,0 +1,1 @@
+"""Power: the designs, and the solvers that work on any of them."""

@@ -1,0 +1,28 @@
+"""Tells a real difference from floating-point noise.
+
+In binary, 0.9 − 0.8 and 0.8 − 0.7 differ in the sixteenth digit. Taken at face value that noise
+gives a constant shift a t of 1e15 and breaks ties between ranks.
+"""
+
+import numpy as np
+
+from stats.results import Floats
+
+# About the last of the 15 digits that a spreadsheet keeps.
+RELATIVE_NOISE = 16 * float(np.finfo(float).eps)
+
+
+def magnitude_of(*samples: Floats) -> float:
+    return float(max(max(sample.max(), -sample.min()) for sample in samples))
+
+
+def denoised(value: float, magnitude: float) -> float:
+    """Zero, if `value` is only the rounding error of numbers as large as `magnitude`."""
+    return 0.0 if abs(value) <= RELATIVE_NOISE * magnitude else float(value)
+
+
+def starts_new_value(ordered: Floats, magnitudes: Floats) -> np.ndarray:
+    """Flag each sorted value that really exceeds the one before it."""
+    noise = np.maximum(magnitudes[1:], magnitudes[:-1])
+    noise *= RELATIVE_NOISE
+    return np.concatenate([[True], ordered[1:] - ordered[:-1] > noise])
