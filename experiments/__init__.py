@@ -1,0 +1,1 @@
+"""Fits models on resampled splits and yields their scores. It draws no conclusions."""

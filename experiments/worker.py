@@ -1,0 +1,36 @@
+"""The loop of a worker process. It imports little itself, so that workers can start early."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+
+def serve(connection: "Connection[object, object]") -> None:
+    """Answer each task with its outcome. A data set that arrives stays for the tasks after it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # The window comes first.
+
+    from threadpoolctl import threadpool_limits
+
+    from experiments.datasets import Dataset
+    from experiments.fitting import Task, fit_and_score
+
+    # One thread each: the processes fill the cores, and sums keep one order at any worker count.
+    with threadpool_limits(1), suppress(EOFError, OSError):
+        while True:
+            message = connection.recv()
+            if isinstance(message, Dataset):
+                dataset = message
+            elif isinstance(message, Task):
+                connection.send(fit_and_score(dataset, message))
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
