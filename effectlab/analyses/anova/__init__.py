@@ -1,0 +1,1 @@
+"""One-way, factorial, repeated and mixed designs."""

@@ -1,0 +1,295 @@
+"""Marginal means, pairwise comparisons, simple effects and custom contrasts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise, product
+from string import ascii_letters
+
+import numpy as np
+
+from effectlab.analyses.anova.design import Design
+from effectlab.analyses.anova.request import CustomContrast, Request
+from effectlab.analyses.anova.result import Comparison, Family, Mean, Term
+from effectlab.data.picker import position_of
+from effectlab.errors import InputError
+from effectlab.phrases import quoted
+from stats import max_t, multiple_comparisons, rank_tests, standardized
+from stats.anova import f_ratio
+from stats.linear_model import term_basis
+from stats.means import Pairs
+from stats.moments import Moments
+from stats.multiple_comparisons import Adjusted
+from stats.results import Contrast, Estimate, Floats
+from stats.verdict import outcome_of
+
+MOST_LEVELS_COMPARED = 50
+_UNPOOLED = {"games_howell": "tukey", "dunnett_welch": "dunnett"}
+
+Held = dict[str, Floats]  # Weights for the factors that are held at one level.
+
+
+def families(request: Request, design: Design, notes: list[str]) -> list[Family]:
+    compared = (
+        [design.factor(request.compare, "compare")] if request.compare else list(design.factors)
+    )
+    controls = _controls(request, design, compared)
+    if request.posthoc in ("dunnett", "dunnett_welch"):
+        compared = list(controls)
+    methods = {
+        factor: _method(request, design, factor, factor in controls, notes) for factor in compared
+    }
+    if request.posthoc not in (None, "none") and all(
+        (factor in design.within) != (request.posthoc == "paired_t") for factor in compared
+    ):
+        kind = "repeated measurements" if request.posthoc == "paired_t" else "separate groups"
+        raise InputError(
+            "posthoc", f"{quoted(request.posthoc)} is for {kind}, and none are compared here."
+        )
+    return [
+        _family(request, design, factor, methods[factor], controls.get(factor), at, held)
+        for factor in compared
+        for at, held in _slices(request, design)
+    ]
+
+
+def simple_effects(request: Request, design: Design) -> list[Term]:
+    factor, model = design.factor(request.compare or "", "compare"), design.model
+    basis = term_basis((0,), [len(design.factors[factor])]).T
+    found = []
+    for at, held in _slices(request, design):
+        cells, conditions = map(
+            np.array, zip(*(design.weights(held | {factor: row}) for row in basis), strict=True)
+        )
+        cells, conditions = (
+            (cells[:1], conditions) if factor in design.within else (cells, conditions[:1])
+        )
+        conditions = (conditions / np.linalg.norm(conditions, axis=1, keepdims=True)).T
+        ss = model.sum_of_squares(model.cell_hypothesis(cells), conditions)
+        found.append(Term(f"{factor} | {at}", f_ratio(model, ss, len(cells), conditions)))
+    return found
+
+
+def custom_contrasts(request: Request, design: Design) -> list[Comparison]:
+    unpooled = design.can_unpool and request.posthoc not in _UNPOOLED.values()
+    contrasts = [
+        design.model.contrast(
+            *_custom_weights(design, given), pooled=not unpooled or bool(design.within)
+        )
+        for given in request.contrasts
+    ]
+    adjusted = multiple_comparisons.by_holm(contrasts, request.confidence)
+    return [
+        _comparison(
+            request,
+            given.name or f"Contrast {number}",
+            found,
+            _model_d(design, contrast, request.confidence),
+        )
+        for number, (given, contrast, found) in enumerate(
+            zip(request.contrasts, contrasts, adjusted, strict=True), 1
+        )
+    ]
+
+
+def _controls(request: Request, design: Design, compared: list[str]) -> dict[str, int]:
+    if request.control is None:
+        return {}
+    owners = [
+        (factor, index) for factor in compared for index in range(len(design.factors[factor]))
+    ]
+    names = [design.factors[factor][index] for factor, index in owners]
+    factor, index = owners[position_of(request.control, names, "control", "group")]
+    return {factor: index}
+
+
+def _method(
+    request: Request, design: Design, factor: str, has_control: bool, notes: list[str]
+) -> str:
+    if len(design.factors[factor]) > MOST_LEVELS_COMPARED and request.posthoc != "none":
+        notes.append(
+            f"{quoted(factor)} has more than {MOST_LEVELS_COMPARED} levels, so its pairs are not "
+            "compared."
+        )
+        return "none"
+    if request.posthoc == "none" or factor in design.within:
+        return "none" if request.posthoc == "none" else "paired_t"
+    default = "dunnett_welch" if has_control else "games_howell"
+    method = default if request.posthoc in (None, "paired_t") else str(request.posthoc)
+    if method == "dunn" and not (design.is_one_way and design.observations):
+        raise InputError("posthoc", "Dunn's test needs the raw values of a one-way design.")
+    if method in _UNPOOLED and not design.can_unpool:
+        cause = (
+            "A group of one has no variance of its own"
+            if design.model.saturated
+            else "Means adjusted by the model have no variances of their own"
+        )
+        note = f"{cause}, so the comparisons pool the variance ({_UNPOOLED[method].title()})."
+        notes += [note] * (note not in notes)
+        return _UNPOOLED[method]
+    return method
+
+
+def _slices(request: Request, design: Design) -> list[tuple[str | None, Held]]:
+    if request.at is None:
+        return [(None, {})]
+    other = design.factor(request.at, "at")
+    if other == design.factor(request.compare or "", "compare"):
+        raise InputError("at", "Simple effects compare one factor at each level of another.")
+    return [
+        (level, {other: design.pick(other, i)}) for i, level in enumerate(design.factors[other])
+    ]
+
+
+def _family(
+    request: Request,
+    design: Design,
+    factor: str,
+    method: str,
+    control: int | None,
+    at: str | None,
+    held: Held,
+) -> Family:
+    levels, confidence = design.factors[factor], request.confidence
+    pooled = not design.can_unpool or method in _UNPOOLED.values() or factor in design.within
+
+    def contrast(first: int, second: int | None = None) -> Contrast:
+        weights = design.pick(factor, first) - (
+            0 if second is None else design.pick(factor, second)
+        )
+        return design.model.contrast(*design.weights(held | {factor: weights}), pooled)
+
+    means = [Mean(name, contrast(index).estimate(confidence)) for index, name in enumerate(levels)]
+    if method == "none":
+        return Family(factor, at, method, "", means, [], [])
+    others = [index for index in range(len(levels)) if index != control]
+    to_control = control is not None and method not in ("games_howell", "tukey")
+    positions = (
+        [(i, control) for i in others if control is not None]
+        if to_control
+        else list(combinations(range(len(levels)), 2))
+    )
+    contrasts = [contrast(*pair) for pair in positions]
+    if method == "dunn":
+        adjusted = _dunn(design, positions, confidence)
+    elif method == "paired_t":
+        adjusted = multiple_comparisons.by_holm(contrasts, confidence)
+    elif to_control:
+        neighbours = [contrast(*pair) for pair in pairwise(others)]
+        family = max_t.against_control(multiple_comparisons.loadings(contrasts, neighbours))
+        adjusted = multiple_comparisons.by_max_t(contrasts, family, confidence)
+    else:
+        adjusted = multiple_comparisons.by_max_t(
+            contrasts, max_t.all_pairs(len(levels)), confidence
+        )
+    sizes = [
+        _standardized(design, method, pair, found, confidence)
+        for pair, found in zip(positions, contrasts, strict=True)
+    ]
+    suffix = "" if at is None else f" | {at}"
+    pairs = [
+        _comparison(request, f"{levels[i]} - {levels[j]}{suffix}", found, size)
+        for (i, j), found, (_, size) in zip(positions, adjusted, sizes, strict=True)
+    ]
+    if not to_control and all(pair.test.defined for pair in pairs):
+        means = _lettered(
+            means,
+            [at for at, pair in zip(positions, pairs, strict=True) if pair.test.p < request.alpha],
+        )
+    return Family(factor, at, method, sizes[0][0], means, pairs, positions)
+
+
+def _comparison(request: Request, name: str, found: Adjusted, size: Estimate) -> Comparison:
+    smallest = request.smallest_effect
+    verdict = outcome_of(found.difference, smallest) if smallest else None
+    return Comparison(name, found.difference, found.test, size, verdict)
+
+
+def _dunn(
+    design: Design, positions: Sequence[tuple[int, int]], confidence: float
+) -> list[Adjusted]:
+    each = multiple_comparisons.bonferroni_confidence(confidence, len(positions))
+    shifts = [rank_tests.shift(design.ordered[i], design.ordered[j], each) for i, j in positions]
+    return list(map(Adjusted, shifts, multiple_comparisons.dunn(*design.ranks, positions)))
+
+
+def _standardized(
+    design: Design, method: str, pair: tuple[int, int], contrast: Contrast, confidence: float
+) -> tuple[str, Estimate]:
+    i, j = pair
+    if method == "dunn":
+        usable = min(len(design.ordered[i]), len(design.ordered[j])) > 1
+        return "cliffs_delta", rank_tests.mann_whitney(
+            design.ordered[i], design.ordered[j], confidence
+        ).dominance if usable else Estimate()
+    if design.is_one_way and design.can_unpool:
+        return "unpooled_d", standardized.unpooled_d(
+            design.moments[i], design.moments[j], confidence
+        )
+    if design.is_one_way_repeated:
+        n = design.moments[i].n
+        difference = Moments(contrast.value, contrast.standard_error * math.sqrt(n), n)
+        return "cohens_dav", standardized.cohens_dav(
+            Pairs(design.moments[i], design.moments[j], difference), confidence
+        )
+    return "model_d", _model_d(design, contrast, confidence)
+
+
+def _model_d(design: Design, contrast: Contrast, confidence: float) -> Estimate:
+    return standardized.model_d(
+        contrast, design.model.residual_sd, design.model.error_df, confidence
+    )
+
+
+def _lettered(means: list[Mean], different: list[tuple[int, int]]) -> list[Mean]:
+    order = sorted(range(len(means)), key=lambda index: -means[index].mean.value)
+    sets = multiple_comparisons.undivided_sets(order, different)
+    if len(sets) > len(ascii_letters):
+        return means
+    return [
+        replace(
+            mean,
+            letters="".join(
+                letter
+                for letter, members in zip(ascii_letters, sets, strict=False)
+                if index in members
+            ),
+        )
+        for index, mean in enumerate(means)
+    ]
+
+
+def _custom_weights(design: Design, given: CustomContrast) -> tuple[Floats, Floats]:
+    """Each name is a level, or levels of several factors; other factors are averaged over."""
+    if abs(sum(given.weights.values())) > 1e-9 * sum(map(abs, given.weights.values())):
+        raise InputError(
+            "contrasts",
+            f"The weights of a contrast add up to 0, not {sum(given.weights.values()):g}.",
+        )
+    known: dict[str, dict[str, int]] = {}
+    for choice in product(*([None, *range(len(levels))] for levels in design.factors.values())):
+        chosen = {name: i for name, i in zip(design.factors, choice, strict=True) if i is not None}
+        name = ", ".join(design.factors[factor][i] for factor, i in chosen.items())
+        if name in known and name in given.weights:
+            raise InputError(
+                "contrasts", f"{quoted(name)} is a level of two factors. Name whole cells instead."
+            )
+        known[name] = chosen
+    del known[""]
+    table = np.zeros((len(design.model.cells.n), math.prod(map(len, design.within.values()))))
+    for name, weight in given.weights.items():
+        chosen = list(known.values())[position_of(name, list(known), "contrasts", "level or cell")]
+        table += weight * np.outer(
+            *design.weights({f: design.pick(f, i) for f, i in chosen.items()})
+        )
+    row, column = np.unravel_index(np.argmax(np.abs(table)), table.shape)
+    cells, conditions = table[:, column], table[row] / (table[row, column] or 1)
+    if not table.any() or not np.allclose(
+        np.outer(cells, conditions), table, atol=1e-9 * np.abs(table).max()
+    ):
+        raise InputError(
+            "contrasts",
+            "A contrast must compare something, and weigh the repeated conditions alike in every "
+            "group.",
+        )
+    return cells, conditions

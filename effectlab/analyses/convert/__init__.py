@@ -1,0 +1,1 @@
+"""Converts one effect size to the others."""

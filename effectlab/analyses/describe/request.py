@@ -1,0 +1,5 @@
+from effectlab.analyses.request import BaseRequest, Data
+
+
+class Request(BaseRequest):
+    data: Data

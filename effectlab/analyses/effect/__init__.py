@@ -1,0 +1,1 @@
+"""The difference between two groups, two conditions, or a sample and a value."""

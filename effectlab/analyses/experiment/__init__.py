@@ -1,0 +1,1 @@
+"""Models fitted here, on resampled splits, and compared stage by stage."""

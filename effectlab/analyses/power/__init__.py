@@ -1,0 +1,1 @@
+"""Sample size, power and the detectable effect."""

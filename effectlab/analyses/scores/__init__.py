@@ -1,0 +1,1 @@
+"""Models compared by scores that were made elsewhere."""

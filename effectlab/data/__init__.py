@@ -1,0 +1,1 @@
+"""Files and pastes to a table; wide and long tables to groups."""

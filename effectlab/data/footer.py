@@ -1,0 +1,129 @@
+"""Finds where a table ends, above any notes or rows of means and totals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from effectlab.data import spelling
+from effectlab.data.table import Column
+
+_ROWS_JUDGED = 100
+
+TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|summe|gesamt|all|Σ):?", re.I)
+_MEAN = re.compile(r"(mean|average|avg|mittelwert|moyenne)\.?:?", re.I)
+_OTHER_SUMMARY = re.compile(
+    r"(s\.?d|st\.? ?dev|std(\.? ?dev)?|s\.?e\.?m?|median|min|max|n|count|cv|variance)\.?:?", re.I
+)
+_PROSE = re.compile(r"\S+ \S+ \S|:|^[*#†]+ ?\w|^end\b", re.I)
+
+
+@dataclass(frozen=True)
+class End:
+    rows: int
+    first_note: str | None = None
+    summaries: tuple[str, ...] = ()
+
+
+def find_end(columns: Sequence[Column], lines: np.ndarray) -> End:
+    """`columns` hold no empty row; `lines` shows where there were some."""
+    tail = _Tail(columns, lines)
+    rows = tail.above_notes()
+    first_note = tail.first_text(rows) if rows < len(lines) else None
+    data_rows = tail.above_summaries(rows)
+    return End(data_rows, first_note, tuple(map(tail.first_text, range(data_rows, rows))))
+
+
+class _Tail:
+    def __init__(self, columns: Sequence[Column], lines: np.ndarray) -> None:
+        self.columns, self.lines = columns, lines
+        self.floor = max(1, len(lines) - _ROWS_JUDGED)
+        sample = range(0, len(lines), len(lines) // 20 + 1)
+        sample = sample[: max(1, len(sample) * 2 // 3)]
+        self.width = max(len(self.cells(row)) for row in sample)
+        self.number_columns = {
+            index
+            for index, column in enumerate(columns)
+            if (texts := [text for row in sample if (text := column.label(row))])
+            and 2 * sum(map(spelling.is_number, texts)) >= len(texts)
+        }
+
+    def cells(self, row: int) -> dict[int, str]:
+        return {i: text for i, column in enumerate(self.columns) if (text := column.label(row))}
+
+    def first_text(self, row: int) -> str:
+        return next(iter(self.cells(row).values()))
+
+    def after_blank(self, row: int) -> bool:
+        return bool(self.lines[row] > self.lines[row - 1] + 1)
+
+    def is_known_label(self, row: int, index: int) -> bool:
+        codes = self.columns[index].codes
+        return index not in self.number_columns and bool(np.any(codes[:row] == codes[row]))
+
+    def above_notes(self) -> int:
+        """Notes hold no data, and are prose or stand apart. A lone `3x` is neither."""
+        start = len(self.lines)
+        while start > self.floor and self.could_be_note(start - 1):
+            start -= 1
+        for row in range(start, len(self.lines)):
+            cells = self.cells(row)
+            if self.after_blank(row) or (0 in cells and _PROSE.search(cells[0])):
+                return row
+            leads_into_prose = any(
+                _PROSE.search(self.first_text(later)) and not self.after_blank(later)
+                for later in range(row + 1, min(row + 2, len(self.lines)))
+            )
+            if leads_into_prose and not cells.keys() & self.number_columns:
+                return row
+        return len(self.lines)
+
+    def could_be_note(self, row: int) -> bool:
+        cells = self.cells(row)
+        index, first = next(iter(cells.items()))
+        if self.is_known_label(row, index) or spelling.is_missing(first):
+            return False
+        if first.endswith(":"):  # `Exported: | 2024`
+            return len(cells) <= 2
+        if first[0].isdigit() and not _PROSE.search(first):
+            return False
+        if any(spelling.is_number(cells[i]) for i in cells.keys() & self.number_columns):
+            return False
+        sparse = len(cells) < self.width or (self.width == 1 and bool(self.number_columns))
+        return sparse or (bool(self.number_columns) and bool(_PROSE.search(first)))
+
+    def above_summaries(self, end: int) -> int:
+        """Rows named Mean, SD or Total. A group may have such a name, so one must also add up."""
+        start = end
+        while start > self.floor + 1 and self.is_named_as_summary(start - 1):
+            start -= 1
+        for first in range(start, end):
+            if any(self.adds_up(row, first) for row in range(first, end)):
+                return first
+        return start if start < end and self.after_blank(start) else end
+
+    def is_named_as_summary(self, row: int) -> bool:
+        index, text = next(iter(self.cells(row).items()))
+        named = any(pattern.fullmatch(text) for pattern in (TOTAL, _MEAN, _OTHER_SUMMARY))
+        return named and not self.is_known_label(row, index)
+
+    def adds_up(self, row: int, data_rows: int) -> bool:
+        name, *_ = (cells := self.cells(row)).values()
+        if not (TOTAL.fullmatch(name) or _MEAN.fullmatch(name)):
+            return False
+        agreeing = []
+        for index, text in cells.items():
+            if spelling.is_number(text):
+                values = _numbers(self.columns[index], data_rows)
+                total = np.nansum(values)
+                count = 1 if TOTAL.fullmatch(name) else max(1, np.count_nonzero(~np.isnan(values)))
+                decimals = len(re.split("[.,]", text + ".")[1])
+                rounding = 0.51 * 10.0**-decimals + 1e-9 * abs(total)
+                agreeing.append(abs(total / count - spelling.parse_typed(text, ".")) <= rounding)
+        return bool(agreeing) and all(agreeing)
+
+
+def _numbers(column: Column, rows: int) -> np.ndarray:
+    parsed = np.array([*(spelling.parse_typed(text, ".") for text in column.texts), np.nan])
+    return np.where(column.is_number, column.numbers, parsed[column.codes])[:rows]

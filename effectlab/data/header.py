@@ -1,0 +1,172 @@
+"""Finds where a table starts, under any titles or an instrument's preamble."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high
+
+from effectlab.data import spelling
+from effectlab.data.table import Cell
+
+TOP_ROWS = 500
+_COLUMNS_JUDGED = 16
+
+# What stands in for a measurement: 3x, <0.5, n.d.
+_FAILED_MEASUREMENT = re.compile(r"[<>≤≥~]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq])$", re.I)
+_UNIT = re.compile(r"[(\[].*[)\]]|%|°.|[kmµμunpc]?(g|m|l|L|s|M|mol|V|A|Pa|Hz)(/\w+)?|min|sec|h")
+
+
+@dataclass(frozen=True)
+class Start:
+    """Positions from 0. Without a header, `header` is None."""
+
+    header: int | None
+    data: int
+
+
+@dataclass(frozen=True)
+class _Row:
+    position: int
+    after_blank: bool
+    cells: dict[int, str]
+    numbers: frozenset[int]
+    words: frozenset[int]
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.cells.values()))
+
+    @property
+    def is_labelled_line(self) -> bool:
+        """Such as `Operator: | Ann` or `# gain | 2`."""
+        return self.first.endswith(":") or self.first.startswith("# ")
+
+
+def find_start(top: Sequence[Sequence[Cell]]) -> Start:
+    rows = _filled_rows(top)
+    if not rows:
+        return Start(None, 0)
+    survey = _Survey(rows)
+    header = survey.header()
+    if header is None:
+        return Start(None, survey.first_data_row().position)
+    below = next((row for row in rows if row.position > header.position), None)
+    if below and survey.number_columns and _is_units(below):
+        return Start(header.position, below.position + 1)
+    return Start(header.position, header.position + 1)
+
+
+def _filled_rows(top: Sequence[Sequence[Cell]]) -> list[_Row]:
+    used = sorted({index for row in top for index, cell in enumerate(row) if cell is not None})
+    judged, rows = used[:_COLUMNS_JUDGED], list[_Row]()
+    for position, row in enumerate(top):
+        cells = {i: str(row[i]) for i in judged if i < len(row) and row[i] is not None}
+        numbers = frozenset(i for i, text in cells.items() if spelling.is_number(text))
+        words = frozenset(i for i in cells.keys() - numbers if not spelling.is_missing(cells[i]))
+        if cells:
+            after_blank = bool(rows) and rows[-1].position < position - 1
+            rows.append(_Row(position, after_blank, cells, numbers, words))
+    return rows
+
+
+def _is_units(row: _Row) -> bool:
+    return all(_UNIT.fullmatch(text) for text in row.cells.values())
+
+
+class _Survey:
+    """What the bulk of the rows look like, and which row above them names the columns."""
+
+    def __init__(self, rows: list[_Row]) -> None:
+        self.rows = rows
+        numeric = [row for row in rows if row.numbers] or rows
+        if len(numeric) * 10 < len(rows) and numeric[-1].position < rows[len(rows) // 2].position:
+            numeric = rows  # A number or two in the preamble of a table of labels.
+        bulk = numeric[len(numeric) // 2 :]
+        self.width = median_high(len(row.cells) for row in bulk)
+        numbers = Counter(index for row in bulk for index in row.numbers)
+        words = Counter(index for row in bulk for index in row.words)
+        self.number_columns = frozenset(i for i in numbers if numbers[i] >= words[i])
+        self.first_column = min(index for row in bulk for index in row.cells)
+        self.last_seen = {item: row.position for row in rows for item in row.cells.items()}
+
+    def header(self) -> _Row | None:
+        best, since = None, list[_Row]()
+        for index, row in enumerate(self.rows):
+            if self._could_name_columns(row) and self._takes_over(row, best, since, index):
+                best, since = row, []
+            elif row.numbers & self.number_columns or not self.number_columns:
+                since += [row] if best or self._is_wide(row) else []
+        first = since[0] if since else None
+        if first and (not best or len(first.cells) > len(best.cells)) and self._is_numbered(since):
+            return first
+        return best
+
+    def first_data_row(self) -> _Row:
+        return next(
+            (row for row in self.rows if self._is_wide(row) or row.numbers & self.number_columns),
+            self.rows[0],
+        )
+
+    def _is_wide(self, row: _Row) -> bool:
+        return 2 * len(row.cells) > self.width
+
+    def _could_name_columns(self, row: _Row) -> bool:
+        if row.numbers or not row.words or row.is_labelled_line:
+            return False
+        lacks_only_corner = len(row.cells) == self.width - 1 and self.first_column not in row.cells
+        return self._is_wide(row) or lacks_only_corner
+
+    def _takes_over(self, row: _Row, best: _Row | None, since: list[_Row], index: int) -> bool:
+        """Whether this row is the header, and all above it is preamble."""
+        repeats = [self.last_seen[item] > row.position for item in row.cells.items()]
+        if not best and not since:
+            return bool(row.words & self.number_columns) or not all(repeats)
+        if any(repeats) or _is_units(row):
+            return False
+        under_numbers = [row.cells[i] for i in row.words & self.number_columns]
+        names = len(set(row.cells.values()))
+        if not since and best and names > len(best.cells):
+            return True
+        if any(map(_FAILED_MEASUREMENT.match, under_numbers)):
+            return False
+        if not since and best:
+            stacked = len(under_numbers) == len(self.number_columns) > 0 or row.after_blank
+            return stacked and names >= len(set(best.cells.values()))
+        rows_below = self._data_rows_below(index)
+        longer = rows_below > len(since)
+        wider = all(names > len(other.cells) for other in since)
+        keys = {other.first for other in since if next(iter(other.cells)) in other.words}
+        if len(keys) < len(since):  # Not a list of settings.
+            return row.after_blank and longer
+        labelled = all(other.is_labelled_line for other in since)
+        apart = row.after_blank or (not best and bool(under_numbers))
+        return rows_below > 0 and (wider or labelled or (longer and apart))
+
+    def _data_rows_below(self, index: int) -> int:
+        return sum(bool(row.numbers) or not self.number_columns for row in self.rows[index + 1 :])
+
+    def _is_numbered(self, rows: list[_Row]) -> bool:
+        """Whether the first row is a header that holds numbers: `Ctrl 10 100`, or `2019 2020`."""
+        first, rest = rows[0], rows[1:]
+        words = [first.cells[i] for i in first.words & self.number_columns]
+        if words and rest:
+            return not all(map(_FAILED_MEASUREMENT.match, words))
+        values = [spelling.parse(first.cells[i], ".") for i in sorted(first.numbers)]
+        below = [row.cells[i] for row in rest for i in row.numbers & first.numbers]
+        fractions = sum(not spelling.parse(text, ".").is_integer() for text in below)
+        rising = len(values) > 1 and all(a < b for a, b in pairwise(values))
+        if not (rising and all(value.is_integer() for value in values) and len(rest) > 2):
+            return False
+        # Whole numbers above fractions could be chance, so they must also be outliers.
+        return fractions > 0.7 * len(below) and all(
+            self._is_outside(first.cells[i], [row.cells[i] for row in rest if i in row.numbers])
+            for i in first.numbers
+        )
+
+    @staticmethod
+    def _is_outside(text: str, others: list[str]) -> bool:
+        values = [spelling.parse_typed(other, ".") for other in others] or [0.0]
+        reach = max(values) - min(values)
+        return not min(values) - reach <= spelling.parse(text, ".") <= max(values) + reach

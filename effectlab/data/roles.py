@@ -1,0 +1,109 @@
+"""Proposes a table's layout and the roles of its columns. The user has the last word."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from effectlab.data.table import Column, Table
+
+_SAMPLE_ROWS = 20_000
+_MOST_LEVELS = 30
+_ID_NAME = re.compile(
+    r"(.*[ _.])?(id|no|nr|#|subject|subj|participant|patient|animal|mouse|rat|sample|case|"
+    r"row|index|fold|split|rep|replicate|run|donor)\.?",
+    re.I,
+)
+_FACTOR_NAME = re.compile(
+    r"group|grp|cond|treat|arm|dose|sex|gender|time|day|week|genotype|strain|level|block", re.I
+)
+_COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|weights?", re.I)
+
+
+@dataclass(frozen=True)
+class Roles:
+    layout: Literal["wide", "long"]
+    measures: list[str]
+    between: list[str]
+    within: list[str]
+    subject: str | None
+    count: str | None
+
+    @property
+    def factors(self) -> list[str]:
+        return [*self.between, *self.within]
+
+
+def propose(table: Table) -> Roles:
+    """Long, if some column sorts the rows into a few groups; else one column a group."""
+    step = table.rows // _SAMPLE_ROWS + 1
+    filled = [column for column in table.columns if column.kind != "empty"]
+    codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
+    ids = [column.name for column in filled if _is_id(column, codes[column.name])]
+    others = [column for column in filled if column.name not in ids]
+    factors = [column.name for column in others if _is_factor(column, codes[column.name])]
+    measures = [c.name for c in others if c.kind != "label" and c.name not in factors]
+    if not measures and all(column.kind != "label" for column in others):
+        measures, factors = [column.name for column in others], []
+    subject = next((name for name in ids if _repeats(codes[name])), None)
+    within = [name for name in factors if subject and _varies_within(codes[subject], codes[name])]
+    between = [name for name in factors if name not in within]
+    count = next((name for name in measures if _COUNT_NAME.fullmatch(name)), None)
+    layout: Literal["wide", "long"] = "long" if factors else "wide"
+    return Roles(layout, measures, between, within, subject or next(iter(ids), None), count)
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether it only numbers or names the rows, and so says nothing about them."""
+    sample = column.take(slice(_SAMPLE_ROWS))
+    codes = _codes(sample)
+    if column.kind == "label":
+        return _levels(codes) > max(10, 0.9 * len(codes))
+    return _is_id(sample, codes) and _levels(codes) > len(codes) / 10
+
+
+def _codes(column: Column) -> np.ndarray:
+    if column.kind == "label" and column.texts:
+        return np.asarray(column.codes)
+    return pd.factorize(column.numbers)[0]
+
+
+def _levels(codes: np.ndarray) -> int:
+    return len(pd.unique(codes[codes >= 0]))
+
+
+def _repeats(codes: np.ndarray) -> bool:
+    return _levels(codes) < int(np.count_nonzero(codes >= 0))
+
+
+def _is_whole(column: Column) -> bool:
+    return bool(np.all(np.nan_to_num(column.numbers[:_SAMPLE_ROWS]) % 1 == 0))
+
+
+def _is_id(column: Column, codes: np.ndarray) -> bool:
+    if column.kind == "label":
+        return (
+            bool(_ID_NAME.fullmatch(column.name))
+            or not 0 < _levels(codes) <= _MOST_LEVELS
+            or not _repeats(codes)
+        )
+    counts_rows = len(column) > 7 and np.array_equal(column.numbers, np.arange(1, len(column) + 1))
+    return counts_rows or (bool(_ID_NAME.fullmatch(column.name)) and _is_whole(column))
+
+
+def _is_factor(column: Column, codes: np.ndarray) -> bool:
+    levels = _levels(codes)
+    if column.kind == "label":
+        return levels > 1
+    named = _FACTOR_NAME.fullmatch(column.name.rstrip("s")) or (
+        _FACTOR_NAME.match(column.name) and not re.search(r"\d| .$", column.name)
+    )
+    return bool(named) and 1 < levels <= min(12, np.count_nonzero(codes >= 0) / 2)
+
+
+def _varies_within(subjects: np.ndarray, factor: np.ndarray) -> bool:
+    return _levels(subjects.astype(np.int64) * (factor.max() + 2) + factor + 1) > 1.5 * _levels(
+        subjects
+    )

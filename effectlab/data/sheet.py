@@ -1,0 +1,115 @@
+"""Turns a grid of cells, as people lay it out, into a table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from effectlab.data import limits
+from effectlab.data.cells import Conventions, as_cell, interpret, raw_column
+from effectlab.data.footer import find_end
+from effectlab.data.header import TOP_ROWS, Start, find_start
+from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
+from effectlab.phrases import as_typed, counted, listing, quoted
+from effectlab.progress import Progress
+
+Top = tuple[tuple[Cell, ...], ...]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    top: Top
+    columns_from: Callable[[Start], list[Column]]
+    reading: Reading
+    conventions: Conventions
+
+
+def top_of(rows: Iterable[Sequence[object]], header_row: int | None) -> Top:
+    """The first rows, enough to find the header in, however many empty ones come first."""
+    top, filled = list[tuple[Cell, ...]](), 0
+    for row in rows:
+        top.append(tuple(map(as_cell, row)))
+        filled += any(cell is not None for cell in top[-1])
+        if filled >= TOP_ROWS and len(top) > (header_row or 0):
+            break
+    return tuple(top)
+
+
+def columns_of(rows: Sequence[Sequence[object]], progress: Progress) -> list[Column]:
+    width = max(map(len, rows), default=0)
+    limits.check_shape(len(rows), width)
+    columns = list[Column]()
+    for values in zip_longest(*rows):
+        progress(len(columns) / width)
+        columns.append(raw_column(values))
+    return columns
+
+
+def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
+    start = _start(sheet.top, header_row)
+    header = sheet.top[start.header] if start.header is not None else ()
+    columns = sheet.columns_from(start)
+    filled = np.logical_or.reduce([column.is_filled for column in columns])
+    if not filled.any():
+        raise limits.UnreadableError("holds no rows of data.")
+    lines = np.flatnonzero(filled) + start.data + 1
+    if len(lines) < len(filled):
+        columns = [column.take(filled) for column in columns]
+    names = [as_typed(cell) if isinstance(cell, float) else cell or "" for cell in header]
+    named = [
+        replace(column or Column.empty("", len(lines)), name=name or "")
+        for name, column in zip_longest(names, columns)
+    ]
+    end = find_end(_in_use(named), lines)
+    columns = _in_use(
+        [column.take(slice(end.rows)) for column in named] if end.rows < len(lines) else named
+    )
+    limits.check_shape(end.rows, len(columns), exact=True)
+    distinct = distinct_names(column.name for column in columns)
+    renamed = [new for c, new in zip(columns, distinct, strict=True) if c.name not in ("", new)]
+    columns = [replace(c, name=name) for c, name in zip(columns, distinct, strict=True)]
+    columns, findings = interpret(columns, sheet.conventions, progress)
+
+    remarks, notes = [*sheet.reading.remarks, *findings.remarks], [*sheet.reading.notes]
+    above = sheet.top[: start.data if start.header is None else start.header]
+    if titles := sum(any(cell is not None for cell in row) for row in above):
+        remarks.append(f"{counted(titles, 'title row')} skipped")
+    if start.header is None:
+        remarks.append("no header")
+    elif start.data > start.header + 1:
+        remarks.append("a row of units skipped")
+    if end.summaries:
+        remarks.append(f"{counted(len(end.summaries), 'summary row')} skipped")
+        notes.append(
+            f"Summary rows are not counted as data: {listing(map(quoted, end.summaries))}."
+        )
+    if end.first_note:
+        count = counted(len(lines) - end.rows - len(end.summaries), "row")
+        remarks.append(f"{count} of notes skipped")
+        notes.append(f"Taken as notes under the table: {count}, from {quoted(end.first_note)} on.")
+    if renamed:
+        notes.append(f"Repeated headers were numbered: {listing(map(quoted, renamed))}.")
+    reading = replace(
+        sheet.reading,
+        remarks=tuple(remarks),
+        notes=(*notes, *findings.notes),
+        header_row=0 if start.header is None else start.header + 1,
+        top=sheet.top,
+    )
+    return Table(tuple(columns), reading, lines[: end.rows])
+
+
+def _in_use(columns: Iterable[Column]) -> list[Column]:
+    return [column for column in columns if column.name or column.is_filled.any()]
+
+
+def _start(top: Top, header_row: int | None) -> Start:
+    if header_row is None:
+        return find_start(top)
+    if header_row > len(top):
+        raise limits.UnreadableError(
+            f"has only {counted(len(top), 'line')}, so line {header_row} cannot be its header.",
+            "data.header_row",
+        )
+    return Start(header_row - 1 if header_row else None, header_row)

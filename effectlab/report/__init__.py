@@ -1,0 +1,1 @@
+"""The report model, number formats, figures and exporters."""

@@ -1,0 +1,1 @@
+"""Each module renders any report, and does its own escaping."""

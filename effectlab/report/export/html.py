@@ -1,0 +1,74 @@
+"""Text and tables in the subset of HTML that Qt, Word and browsers all understand."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from effectlab.report.model import Table
+from effectlab.report.text import spans
+
+_TAGS = {"plain": "{}", "italic": "<i>{}</i>", "subscript": "<sub>{}</sub>"}
+_FIGURE_SPACE, _PUNCTUATION_SPACE = "\u2007", "\u2008"
+
+
+@dataclass(frozen=True)
+class TableStyle:
+    """The default is APA's: three rules and nothing else."""
+
+    rule: str = "#000000"
+    row_rule: str | None = None
+    heading: str | None = None
+    link: str | None = None  # With a colour, a row's name links to `method:KEY`.
+    padding: str = "3px 8px"
+
+
+def text_html(text: str) -> str:
+    return "".join(_TAGS[style].format(escape(part)) for part, style in spans(text))
+
+
+def table_html(table: Table, style: TableStyle | None = None) -> str:
+    style = style or TableStyle()
+    numeric = [table.is_numeric(index) for index in range(len(table.columns))]
+    written = [table.written(row) for row in table.rows]
+    if style.link:  # Padding would keep a spreadsheet from reading the pasted cells as numbers.
+        columns = zip(zip(*written, strict=True), numeric, strict=False)
+        aligned = (_on_decimal_point(cells) if right else cells for cells, right in columns)
+        written = [list(row) for row in zip(*aligned, strict=True)]
+
+    def line(tag: str, cells: Sequence[str], css: str) -> str:
+        return "<tr>{}</tr>".format(
+            "".join(
+                f'<{tag} align="{"right" if right else "left"}" style="padding:{style.padding};'
+                f'{"white-space:nowrap;" * (right and tag == "td")}{css}">{cell}</{tag}>'
+                for cell, right in zip(cells, numeric, strict=True)
+            )
+        )
+
+    rule = f"border-bottom:1px solid {style.rule};"
+    top = f"color:{style.heading};" if style.heading else f"border-top:1px solid {style.rule};"
+    titles = [text_html(column.title) for column in table.columns]
+    lines = [line("th", titles, f"font-weight:normal;{top}{rule}")]
+    for number, (row, texts) in enumerate(zip(table.rows, written, strict=True), 1):
+        cells = list(map(text_html, texts))
+        css = rule if number == len(written) else ""
+        if style.row_rule:
+            css = f"border-bottom:1px solid {style.row_rule};" + "font-weight:600;" * row.leads
+        if style.link and row.method:
+            link = f'href="method:{row.method}" style="color:{style.link};text-decoration:none"'
+            cells[0] = f"<a {link}>{cells[0]}</a>"
+        lines.append(line("td", cells, css))
+    return (
+        '<table width="100%" cellspacing="0" '
+        f'style="border-collapse:collapse">{"".join(lines)}</table>'
+    )
+
+
+def _on_decimal_point(cells: Sequence[str]) -> list[str]:
+    """Pad right-aligned numbers with spaces as wide as digits, so that their points line up."""
+    places = [len(found[1]) if (found := re.search(r"\.(\d+)%?$", cell)) else 0 for cell in cells]
+    most = max(places)
+    return [
+        cell + _PUNCTUATION_SPACE * (most > 0 == own) + _FIGURE_SPACE * (most - own)
+        for cell, own in zip(cells, places, strict=True)
+    ]

@@ -1,0 +1,110 @@
+"""A report as plain data. Every string may hold the styles of `text`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from effectlab.report.figure import Figure
+from effectlab.report.formats import TWO_PLACES, Format
+
+Tone = Literal["positive", "neutral", "open", "negative"]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    format: Format | None = None  # None: the row's format for numbers, and texts as they are.
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[str | float | None]
+    format: Format = TWO_PLACES
+    method: str | None = None  # A key of `methods`.
+    leads: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    footnote: str = ""
+
+    def written(self, row: Row) -> list[str]:
+        return [
+            cell or ""
+            if cell is None or isinstance(cell, str)
+            else (column.format or row.format)(cell)
+            for column, cell in zip(self.columns, row.cells, strict=True)
+        ]
+
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row.cells[column], int | float) for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Views:
+    """Tables that show the same thing in different ways. The window shows one at a time."""
+
+    tables: Sequence[Table]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    title: str
+    text: str
+
+
+Block = Table | Views | Paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """A number set large, with its name above and its interval or context beside it."""
+
+    name: str
+    value: str
+    detail: str = ""
+    method: str | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: Tone
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    title: str
+    headline: Highlight
+    meaning: str
+    verdict: Verdict | None = None
+    highlights: Sequence[Highlight] = ()
+    figures: Sequence[Figure] = ()
+    summary: str
+    summary_title: str = "For the paper"
+    notes: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+
+    @property
+    def methods(self) -> list[str]:
+        """The keys of all methods used, in their order of appearance."""
+        blocks = (block for section in self.sections for block in flattened(section.blocks))
+        rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
+        used: list[Highlight | Row] = [self.headline, *self.highlights, *rows]
+        return list(dict.fromkeys(item.method for item in used if item.method))
+
+
+def flattened(blocks: Sequence[Block]) -> Iterator[Table | Paragraph]:
+    for block in blocks:
+        yield from block.tables if isinstance(block, Views) else [block]

@@ -1,0 +1,111 @@
+"""Tables, highlights and verdicts that several analyses present in the same way."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from effectlab.report.formats import DEGREES, P_VALUE, TWO_PLACES, Format, percent
+from effectlab.report.methods import method
+from effectlab.report.model import Column, Highlight, Row, Table, Verdict
+from effectlab.report.text import DF, P
+from stats import verdict
+from stats.results import Estimate, FTest, Test
+from stats.scales import Label
+
+OUTCOMES = {"matters": "Matters", "too_small": "Too small to matter", "undecided": "Undecided"}
+
+
+def limit_columns(confidence: float, write: Format | None = None) -> list[Column]:
+    return [Column(f"{percent(confidence)} CI low", write), Column("high", write)]
+
+
+def cells_of(estimate: Estimate) -> tuple[float, float, float]:
+    return estimate.value, estimate.low, estimate.high
+
+
+def estimate_row(key: str, estimate: Estimate, write: Format, leads: bool = False) -> Row:
+    return Row([method(key).name, *cells_of(estimate)], write, key, leads)
+
+
+def estimates_table(
+    title: str, rows: Iterable[Row], confidence: float, footnote: str = ""
+) -> Table:
+    columns = [Column("Measure"), Column("Estimate"), *limit_columns(confidence)]
+    return Table(title, columns, list(rows), footnote)
+
+
+def significance_table(tests: Mapping[str, Test], leading: str = "", footnote: str = "") -> Table:
+    """`tests` has method keys. What a test does not have is left blank."""
+    two_dfs = any(isinstance(test, FTest) for test in tests.values())
+    rows = []
+    for key, test in tests.items():
+        numbers = [test.statistic, test.df, *[getattr(test, "df2", math.nan)] * two_dfs]
+        shown = [None if math.isnan(number) else number for number in numbers]
+        rows.append(Row([method(key).name, *shown, test.p], method=key, leads=key == leading))
+    dfs = [Column(DF, DEGREES), *[Column(f"Error {DF}", DEGREES)] * two_dfs]
+    columns = [Column("Test"), Column("Statistic", TWO_PLACES), *dfs, Column(P, P_VALUE)]
+    return Table("Tests", columns, rows, footnote)
+
+
+def headline(
+    name: str, estimate: Estimate, write: Format, confidence: float, key: str
+) -> Highlight:
+    interval = f"{percent(confidence)} CI {write(estimate.low)} to {write(estimate.high)}"
+    return Highlight(name, write(estimate.value), "" if math.isnan(estimate.low) else interval, key)
+
+
+def highlight(key: str, estimate: Estimate, write: Format, label: Label | None = None) -> Highlight:
+    limits = "" if math.isnan(estimate.low) else write.limits(estimate)
+    detail = " · ".join(filter(None, [limits, label.size if label else ""]))
+    return Highlight(method(key).name, write(estimate.value), detail, key)
+
+
+def p_highlight(key: str, p: float) -> Highlight:
+    return Highlight(f"{P} value", P_VALUE(p), method(key).name, key)
+
+
+def verdict_card(found: verdict.Verdict | None, threshold: str, unit: str) -> Verdict | None:
+    """`threshold` is the smallest effect in words; `unit` is what n counts."""
+    if found is None:
+        return None
+    title, yours = OUTCOMES[found.outcome], f"your smallest effect that matters ({threshold})"
+    if found.outcome == "matters":
+        return Verdict("positive", title, f"The whole interval lies beyond {yours}.")
+    if found.outcome == "too_small":
+        return Verdict("neutral", title, f"The whole interval falls short of {yours}.")
+    more = (
+        f"If the estimate and the spread held, about {found.n_to_decide:,} {unit} in all would "
+        "decide it."
+        if found.n_to_decide
+        else "No realistic amount of further data would decide it if the estimate held."
+    )
+    return Verdict("open", title, f"The interval holds effects on both sides of {yours}. {more}")
+
+
+def label_footnote(label: Label | None) -> str:
+    if label is None:
+        return ""
+    return (
+        f"On {label.scale} this effect is {label.size}. Such labels are conventions: a verdict "
+        "against your own smallest effect that matters outranks them."
+    )
+
+
+def difference_in_words(first: str, second: str, difference: Estimate, write: Format) -> str:
+    def amount(value: float) -> str:
+        return f"{write(abs(value))} {'higher' if value > 0 else 'lower'}"
+
+    found = f"On average, {first} is {amount(difference.value)} than {second}"
+    if difference.value == 0:
+        found = f"In this sample, {first} and {second} have the same mean"
+    if difference.spans_zero:
+        return (
+            f"{found}, but the data fit anything from {amount(difference.low)} to "
+            f"{amount(difference.high)}."
+        )
+    size = difference.magnitude()
+    if not size.low > 0:
+        return f"{found}."
+    return (
+        f"{found}; the true difference is plausibly between {write(size.low)} and "
+        f"{write(size.high)}."
+    )

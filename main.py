@@ -1,0 +1,20 @@
+"""Starts the window, or the command line when given a subcommand."""
+
+import multiprocessing
+import sys
+
+
+def main() -> int:
+    multiprocessing.freeze_support()
+    from effectlab import cli
+
+    arguments = cli.parse_arguments(sys.argv[1:])
+    if arguments.command == "run":
+        return cli.run(arguments)
+    from gui.launch import launch
+
+    return launch()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
