@@ -1,0 +1,1 @@
+"""The window. It builds requests and shows reports; it computes nothing itself."""

@@ -1,0 +1,1 @@
+"""The grid, and the ways to get data into it."""

@@ -1,0 +1,163 @@
+"""A table that the user can edit, as Qt's model of it. Tabs that show the same data share one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QFont
+
+from effectlab.data import editing
+from effectlab.data.options import DataSource
+from effectlab.data.profile import Profile, profile
+from effectlab.data.table import Column, Table
+from effectlab.errors import InputError
+from gui.history import Step
+from gui.workspace import Workspace, own_mark
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_FEWEST_ROWS, _FEWEST_COLUMNS = 8, 4
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _lined_up(column: Column, row: int) -> str:
+    """Padded with zeros so that the decimal marks line up. Never rounded."""
+    text = column.label(row)
+    if not isinstance(column.cell(row), float):
+        return text
+    whole, _, fraction = text.partition(".")
+    fraction = fraction if "e" in text else fraction.ljust(column.decimals, "0")
+    return f"{whole}{own_mark()}{fraction}" if fraction else whole
+
+
+class Dataset(QAbstractTableModel):
+    """It shows a spare row and column past the data, to type into."""
+
+    changed = Signal()  # The table is another, and its profile is not yet known.
+    profiled = Signal()
+    refused = Signal(object)
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        name: str,
+        table: Table,
+        source: DataSource | None = None,
+        example: bool = False,
+    ) -> None:
+        super().__init__(workspace)
+        self.name, self.table, self.source = name, table, source
+        self.original = table  # As it was read from `source`.
+        self.is_example = example
+        self.profile: Profile | None = None
+        self._workspace, self._profiling = workspace, workspace.jobs.channel()
+        self._shape = self._wanted_shape()
+        self._find_profile()
+
+    @property
+    def is_disposable(self) -> bool:
+        """Whether it holds none of the user's work, so that a paste may take its place."""
+        return not self.table.rows or (self.is_example and self.table is self.original)
+
+    def edit(self, name: str, change: Callable[[Table], Table]) -> None:
+        try:
+            before, after = self.table, change(self.table)
+        except InputError as error:
+            self.refused.emit(error)
+            return
+        if after is not before:
+            lost = [
+                c for c in before.columns if all(c.numbers is not o.numbers for o in after.columns)
+            ]
+            size = sum(column.numbers.nbytes for column in lost)
+            self._show(after)
+            self._workspace.history.record(
+                Step(name, lambda: self._show(before), lambda: self._show(after), size=size)
+            )
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._shape[0]
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._shape[1]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        row, table = index.row(), self.table
+        if row >= table.rows or index.column() >= len(table.columns):
+            return None
+        column = table.columns[index.column()]
+        if role == _Role.DisplayRole:
+            return _lined_up(column, row)
+        if role == _Role.EditRole:
+            return column.label(row, own_mark())
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT if column.kind != "label" else None
+        if row in table.excluded:
+            return self._left_out(role)
+        if (
+            role == _Role.BackgroundRole
+            and column.texts
+            and column.kind == "number"
+            and column.is_text[row]
+        ):
+            return QColor(self._workspace.theme.colours.error_tint)
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        row, column = index.row(), index.column()
+        if value != (self.data(index, _Role.EditRole) or ""):
+            self.edit(
+                "typing", lambda table: editing.with_typed(table, row, column, value, own_mark())
+            )
+        return True
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
+        if role != _Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(section + 1)
+        return self.table.columns[section].name if section < len(self.table.columns) else ""
+
+    def _left_out(self, role: int) -> Any:
+        if role == _Role.FontRole:
+            font = QFont()
+            font.setStrikeOut(True)
+            return font
+        return QColor(self._workspace.theme.colours.faint) if role == _Role.ForegroundRole else None
+
+    def _wanted_shape(self) -> list[int]:
+        return [
+            max(self.table.rows + 1, _FEWEST_ROWS),
+            max(len(self.table.columns) + 1, _FEWEST_COLUMNS),
+        ]
+
+    def _show(self, table: Table) -> None:
+        """Grow or shrink at the edges rather than reset, so that the selection stays."""
+        self.table = table
+        for axis, wanted in enumerate(self._wanted_shape()):
+            if (size := self._shape[axis]) < wanted:
+                (self.beginInsertRows, self.beginInsertColumns)[axis](_ROOT, size, wanted - 1)
+                self._shape[axis] = wanted
+                (self.endInsertRows, self.endInsertColumns)[axis]()
+            elif size > wanted:
+                (self.beginRemoveRows, self.beginRemoveColumns)[axis](_ROOT, wanted, size - 1)
+                self._shape[axis] = wanted
+                (self.endRemoveRows, self.endRemoveColumns)[axis]()
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._shape[1] - 1)
+        self._find_profile()
+        self.changed.emit()
+
+    def _find_profile(self) -> None:
+        def keep(found: Profile) -> None:
+            self.profile = found
+            self.profiled.emit()
+
+        self.profile, table = None, self.table
+        self._profiling.submit(lambda _: profile(table), keep)

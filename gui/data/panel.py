@@ -1,0 +1,270 @@
+"""A tab's data: which set it uses, the grid, what was read, and what is wrong with it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
+
+from effectlab.data import editing
+from effectlab.data.account import account
+from effectlab.data.load import EXTENSIONS, load
+from effectlab.data.options import DataSource
+from effectlab.data.table import Mark, Table
+from effectlab.errors import InputError
+from effectlab.phrases import as_typed
+from gui import widgets
+from gui.data.dataset import Dataset
+from gui.data.grid import Grid
+from gui.data.reading_dialog import ReadingDialog
+from gui.form.choices import DropDown
+from gui.workspace import Workspace, own_mark, recent_files, remember
+
+_PROGRESS_MILLISECONDS = 100
+
+
+class DataPanel(QWidget):
+    chosen = Signal(object)  # The user wants another dataset here.
+    changed = Signal()
+    profiled = Signal()
+
+    def __init__(self, parent: QWidget, workspace: Workspace, dataset: Dataset) -> None:
+        super().__init__(parent)
+        self._workspace, self._loading = workspace, workspace.jobs.channel()
+        self.dataset = dataset
+        self._offered: list[Dataset] = []
+        self.selector = DropDown(self)
+        self.selector.setAccessibleName("Data in use")
+        self.selector.activated.connect(lambda index: self.chosen.emit(self._offered[index]))
+        self.paste_button = widgets.button(self, "Paste", self.paste_as_new, icon_name="paste")
+        self.paste_button.setToolTip("Use the table on the clipboard")
+        browse = widgets.button(self, "Open", self.browse, icon_name="open")
+        self.grid = Grid(self, workspace, dataset)
+        self.grid.paste_requested.connect(self.paste)
+        self.account = widgets.label(self, role="label", wrap=True)
+        self.settings = widgets.icon_button(
+            self, "settings", "Change how the data are read", self.show_reading
+        )
+        commands = widgets.icon_button(self, "more", "Edit rows and columns", None)
+        commands.setMenu(self.grid.menu)
+
+        self.message = widgets.label(self, role="error", wrap=True)
+        self._remedies: list[Callable[[], object]] = []
+        self.remedies = [
+            widgets.button(self, "", partial(self._remedy, index)) for index in range(2)
+        ]
+        self.progress_row = QWidget(self)
+        self._bar = QProgressBar(self.progress_row, textVisible=False)
+        self._bar.setAccessibleName("Reading")
+        self.cancel = widgets.button(self.progress_row, "Cancel", self._loading.cancel, "quiet")
+        widgets.row(
+            widgets.label(self, "Reading…", "label"), self._bar, self.cancel, on=self.progress_row
+        )
+        self._ticker = QTimer(self, interval=_PROGRESS_MILLISECONDS)
+        self._ticker.timeout.connect(self._show_progress)
+
+        status = widgets.row(self.account, self.settings, commands, spacing=0)
+        status.setStretch(0, 1)
+        sources = widgets.row(self.selector, self.paste_button, browse, spacing=widgets.TIGHT)
+        widgets.column(
+            sources,
+            self.progress_row,
+            self.grid,
+            status,
+            self.message,
+            widgets.row(*self.remedies),
+            spacing=widgets.TIGHT,
+            on=self,
+        )
+        self.progress_row.hide()
+        self.clear_error()
+        workspace.datasets_changed.connect(self._list_datasets)
+        self._listen(True)
+        self.show_dataset(dataset)
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        self._listen(False)
+        self.dataset = dataset
+        self._listen(True)
+        self.grid.show_dataset(dataset)
+        self.settings.setVisible(dataset.source is not None)
+        self._list_datasets()
+        self.say_what_was_read()
+
+    def say_what_was_read(self, group_sizes: Sequence[int] = ()) -> None:
+        table = self.dataset.table
+        self.account.setText(
+            account(table, group_sizes)
+            if table.rows
+            else "Type here, paste from a spreadsheet, or drop a file."
+        )
+
+    def browse(self) -> None:
+        start = next((str(path.parent) for path in recent_files()), "")
+        kinds = f"Tables ({' '.join(f'*.{kind}' for kind in EXTENSIONS)});;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open data", start, kinds)[0]:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        self._load(DataSource(file=str(path), assume_point=own_mark() == "."))
+
+    def paste_as_new(self) -> None:
+        if (text := QApplication.clipboard().text()).strip():
+            self._load(DataSource(text=text, assume_point=own_mark() == "."))
+        else:
+            self.show_error(
+                InputError(
+                    "data",
+                    "The clipboard holds no table. Copy the cells first, with their headers.",
+                )
+            )
+
+    def paste(self) -> None:
+        """A table takes the place of an example or a blank grid. Else it goes in as a block."""
+        text, dataset, mark = QApplication.clipboard().text(), self.dataset, own_mark()
+        (rows, columns), table = self.grid.blocks()[0], dataset.table
+        replaces = dataset.is_disposable and (dataset.is_example or columns.start == 0)
+        if not text.strip() or self.grid.covers_everything() or (replaces and "\n" in text.strip()):
+            self.paste_as_new()
+            return
+
+        def apply(pasted: Table) -> None:
+            self._stop_progress()
+            if dataset.table is table:
+                dataset.edit("pasting", lambda _: pasted)
+            else:
+                self.show_error(
+                    InputError("data", "The table changed while the paste was read. Paste again.")
+                )
+
+        self._loading.submit(
+            lambda _: editing.with_pasted(table, rows.start, columns.start, text, mark),
+            apply,
+            self._refuse,
+            self._stop_progress,
+        )
+        self._ticker.start()
+
+    def show_reading(self, source: DataSource | None = None) -> None:
+        if source := source or self.dataset.source:
+            dialog = ReadingDialog(self, self._workspace, source)
+            dialog.read.connect(self._adopt)
+            dialog.open()
+
+    def show_error(self, error: InputError) -> None:
+        """With a button for each way on, where the cause is known."""
+        found, message, remedies = (
+            self.dataset.profile,
+            error.message,
+            dict[str, Callable[[], object]](),
+        )
+        if found and found.doubt and error.field == "data.decimal":
+            message = message.partition(" Set the decimal mark")[0]
+            remedies = {
+                f"It means {as_typed(meaning).replace('.', own_mark())}": partial(
+                    self._settle, mark
+                )
+                for mark, meaning in found.doubt.items()
+            }
+        elif found and (stray := found.first_stray) and "holds text" in message:
+            remedies = {
+                "Show the cell": lambda: self._go_to(*stray),
+                "Treat such text as missing": lambda: self.dataset.edit(
+                    "clearing text", editing.without_strays
+                ),
+            }
+        self._say(message, remedies)
+
+    def clear_error(self) -> None:
+        self._say("", {})
+
+    def _say(self, message: str, remedies: dict[str, Callable[[], object]]) -> None:
+        self.message.setText(message)
+        self.message.setVisible(bool(message))
+        self._remedies = list(remedies.values())
+        for index, remedy in enumerate(self.remedies):
+            remedy.setText(list(remedies)[index] if index < len(remedies) else "")
+            remedy.setVisible(index < len(remedies))
+
+    def _remedy(self, index: int) -> None:
+        self._remedies[index]()
+
+    def _settle(self, mark: Mark) -> None:
+        self.dataset.edit("the decimal mark", lambda table: editing.with_decimal(table, mark))
+
+    def _go_to(self, row: int, column: int) -> None:
+        self.grid.setCurrentIndex(self.dataset.index(row, column))
+        self.grid.setFocus()
+
+    def _load(self, source: DataSource) -> None:
+        def refuse(error: InputError) -> None:
+            self._stop_progress()
+            mendable = error.field in ("data.separator", "data.encoding")
+            self._say(
+                error.message,
+                {"Choose how to read it": lambda: self.show_reading(source)} if mendable else {},
+            )
+
+        self._loading.submit(
+            lambda progress: load(source, progress),
+            lambda table: self._adopt(source, table),
+            refuse,
+            self._stop_progress,
+        )
+        self._ticker.start()
+
+    def _adopt(self, source: DataSource, table: Table) -> None:
+        self._stop_progress()
+        name = "Pasted data"
+        if source.file:
+            remember(path := Path(source.file))
+            name = (
+                f"{path.name}, {table.reading.sheet}"
+                if len(table.reading.sheets) > 1
+                else path.name
+            )
+        dataset = Dataset(self._workspace, name, table, source)
+        self._workspace.add(dataset)
+        self.chosen.emit(dataset)
+
+    def _refuse(self, error: InputError) -> None:
+        self._stop_progress()
+        self._say(error.message, {})
+
+    def _show_progress(self) -> None:
+        share = self._loading.share
+        self._bar.setMaximum(100 if share else 0)
+        self._bar.setValue(round(100 * share))
+        self.progress_row.show()
+
+    def _stop_progress(self) -> None:
+        self._ticker.stop()
+        self.progress_row.hide()
+
+    def _list_datasets(self) -> None:
+        shared = self._workspace.datasets
+        self._offered = [*[self.dataset] * (self.dataset not in shared), *shared]
+        self.selector.clear()
+        self.selector.addItems([dataset.name for dataset in self._offered])
+        self.selector.setCurrentIndex(self._offered.index(self.dataset))
+
+    def _on_change(self) -> None:
+        if self.dataset not in self._workspace.datasets:  # It is the user's own work from now on.
+            self.dataset.name = "Edited example" if self.dataset.is_example else self.dataset.name
+            self._workspace.add(self.dataset)
+        self.grid.viewport().update()
+        self.say_what_was_read()
+        self.changed.emit()
+
+    def _on_profile(self) -> None:
+        self.profiled.emit()
+
+    def _listen(self, listen: bool) -> None:
+        dataset = self.dataset
+        for signal, slot in (
+            (dataset.changed, self._on_change),
+            (dataset.profiled, self._on_profile),
+            (dataset.refused, self._refuse),
+        ):
+            signal.connect(slot) if listen else signal.disconnect(slot)

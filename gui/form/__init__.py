@@ -1,0 +1,1 @@
+"""Fields, and the form that turns them into a request."""

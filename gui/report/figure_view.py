@@ -1,0 +1,169 @@
+"""A report's figures. matplotlib draws them on its own thread, so the window never waits for it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
+
+from effectlab.report.figure import Figure
+from effectlab.report.palette import LIGHT, Palette
+from effectlab.report.text import plain
+from gui import widgets
+from gui.report.clipboard import copy_text
+from gui.report.styled import Styled
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from effectlab.report.drawing import Picture
+
+_USUAL_HEIGHT = 290
+_SCREEN_DPI = 96
+_PRINT_DPI, _PRINT_WIDTH = 300, 1950
+
+
+def _draw(figure: Figure, palette: Palette, pixels: tuple[int, int], dpi: float) -> "Picture":
+    from effectlab.report.drawing import render  # The numbers need not wait for matplotlib to load.
+
+    return render(figure, palette, pixels, dpi)
+
+
+def _image(picture: "Picture") -> QImage:
+    height, width, _ = picture.rgba.shape
+    return QImage(picture.rgba.data, width, height, QImage.Format.Format_RGBA8888).copy()
+
+
+class Canvas(QWidget):
+    drawn = Signal()
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, mouseTracking=True)
+        self._theme, self._drawing = workspace.theme, workspace.jobs.channel(drawing=True)
+        self.figure: Figure | None = None
+        self.image = QImage()
+        self.readout: list[tuple[float, float, str]] = []
+        self.pointed: tuple[float, float, str] | None = None
+        self._asked: tuple[object, ...] = ()
+        self._theme.changed.connect(self._redraw)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self.setAccessibleName(plain(figure.legend))
+        self.setFixedHeight(round(_USUAL_HEIGHT * figure.height))
+        self._redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self.image)
+            if self.pointed:
+                self._paint_readout(painter, *self.pointed)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x()
+        self.pointed = min(self.readout, key=lambda point: abs(point[0] - x), default=None)
+        self.update()
+
+    def leaveEvent(self, event: object) -> None:
+        self.pointed = None
+        self.update()
+
+    def _redraw(self) -> None:
+        figure, palette, ratio = self.figure, self._theme.colours.figure, self.devicePixelRatioF()
+        pixels = round(max(self.width(), 200) * ratio), round(self.height() * ratio)
+        if (
+            figure is None
+            or not self.isVisible()
+            or (self._asked and self._asked[0] is figure and self._asked[1:] == (palette, pixels))
+        ):
+            return
+        self._asked = figure, palette, pixels
+
+        def show(picture: "Picture") -> None:
+            self.image, self.pointed = _image(picture), None
+            self.image.setDevicePixelRatio(ratio)
+            self.readout = [(x / ratio, y / ratio, text) for x, y, text in picture.readout]
+            self.update()
+            self.drawn.emit()
+
+        self._drawing.submit(lambda _: _draw(figure, palette, pixels, _SCREEN_DPI * ratio), show)
+
+    def _paint_readout(self, painter: QPainter, x: float, y: float, text: str) -> None:
+        colours = self._theme.colours.figure
+        width, y = self.fontMetrics().horizontalAdvance(text) + 16, max(y, 0)
+        box = QRectF(min(x + 8, self.width() - width), min(y + 10, self.height() - 24), width, 24)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours.ink))
+        painter.drawEllipse(QPointF(x, y), 4, 4)
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(colours.paper))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class FigureView(QWidget):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace, self._copying = workspace, workspace.jobs.channel(drawing=True)
+        self.figures: Sequence[Figure] = ()
+        self.names = QTabBar(self, expanding=False)
+        self.names.setAccessibleName("Figure")
+        self.names.currentChanged.connect(self._show_current)
+        self.canvas, self.legend = Canvas(self, workspace), Styled(self, "label")
+        self.commands = widgets.row(
+            widgets.button(self, "Copy figure", self.copy, "quiet", "copy"),
+            widgets.button(self, "Copy legend", self.copy_legend, "quiet", "copy"),
+            spacing=0,
+        )
+        widgets.column(
+            widgets.row(self.names, widgets.STRETCH, self.commands),
+            self.canvas,
+            self.legend,
+            spacing=widgets.TIGHT,
+            on=self,
+        )
+
+    @property
+    def current(self) -> Figure:
+        return self.figures[self.names.currentIndex()]
+
+    def show_figures(self, figures: Sequence[Figure]) -> None:
+        self.figures = figures
+        self.setVisible(bool(figures))
+        widgets.set_tabs(self.names, [figure.name for figure in figures])
+        self._show_current()
+
+    def copy(self) -> None:
+        def put(picture: "Picture") -> None:
+            image = _image(picture)
+            image.setDotsPerMeterX(round(_PRINT_DPI / 0.0254))
+            image.setDotsPerMeterY(image.dotsPerMeterX())
+            QApplication.clipboard().setImage(image)
+            self._workspace.said.emit("Figure copied")
+
+        figure = self.current
+        pixels = _PRINT_WIDTH, round(0.5 * _PRINT_WIDTH * figure.height)
+        self._copying.submit(lambda _: _draw(figure, LIGHT, pixels, _PRINT_DPI), put)
+
+    def copy_legend(self) -> None:
+        copy_text(self.current.legend)
+        self._workspace.said.emit("Legend copied")
+
+    def _show_current(self) -> None:
+        if self.figures:
+            self.canvas.show_figure(self.current)
+            self.legend.show_text(self.current.legend)

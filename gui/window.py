@@ -1,0 +1,146 @@
+"""The frame around the tabs. It imports nothing heavy, so that it is on screen at once."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QTabBar, QWidget
+
+from gui import widgets
+from gui.help import Help
+from gui.menus import build_menus
+from gui.tabs import TITLES
+from gui.theme import icon
+from gui.user_folders import settings
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.tabs.base import BaseTab
+
+_NAMES = list(TITLES)
+_WORD_MILLISECONDS = 2500
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("EffectLab")
+        self.setWindowIcon(icon("effectlab"))
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(self)
+        self.tabs: dict[str, BaseTab] = {}
+        self._importing = {name: workspace.jobs.channel() for name in TITLES}
+        self._waiting: dict[str, list[Callable[[BaseTab], object]]] = {name: [] for name in TITLES}
+        self._help: Help | None = None
+
+        page = QWidget(self)
+        top = QFrame(page)
+        top.setObjectName("top")
+        self.tab_bar = QTabBar(top, expanding=False, iconSize=QSize(20, 20))
+        self.tab_bar.setAccessibleName("Analysis")
+        for name, title in TITLES.items():
+            self.tab_bar.addTab(icon(name), title)
+        self.word = widgets.label(top, role="label")
+        self._word_timer = QTimer(self, singleShot=True, interval=_WORD_MILLISECONDS)
+        self._word_timer.timeout.connect(self.word.clear)
+        theme = widgets.icon_button(
+            top,
+            "theme",
+            "Switch between light and dark",
+            lambda: workspace.theme.choose("light" if workspace.theme.dark else "dark"),
+        )
+        help_button = widgets.icon_button(top, "help", "Help (F1)", self.show_help)
+        widgets.row(
+            self.tab_bar,
+            widgets.STRETCH,
+            self.word,
+            theme,
+            help_button,
+            on=top,
+            margins=(widgets.GAP, 0),
+        )
+        self._stack = QStackedWidget(page)
+        self._placeholder = widgets.label(self._stack, "Loading…", "label")
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack.addWidget(self._placeholder)
+        widgets.column(top, self._stack, spacing=0, on=page)
+        self.setCentralWidget(page)
+        build_menus(self)
+
+        self.tab_bar.currentChanged.connect(self._show_current)
+        workspace.tab_requested.connect(self.show_tab)
+        workspace.plan_requested.connect(self._plan)
+        workspace.said.connect(self._say)
+        self.setMinimumSize(900, 480)
+        self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize()))
+        if isinstance(geometry := settings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        QTimer.singleShot(0, self, self._show_current)
+
+    @property
+    def current_name(self) -> str:
+        return _NAMES[self.tab_bar.currentIndex()]
+
+    def show_tab(self, name: str) -> None:
+        self.tab_bar.setCurrentIndex(_NAMES.index(name))
+
+    def with_tab(self, name: str, use: Callable[["BaseTab"], object]) -> None:
+        """At once if the tab is built; else when its modules have loaded in the background."""
+        if name in self.tabs:
+            use(self.tabs[name])
+            return
+        self._waiting[name].append(use)
+        if not self._importing[name].busy:
+            self._importing[name].submit(
+                lambda _: import_module(f"gui.tabs.{name}").Tab, partial(self._build, name)
+            )
+
+    def with_data_tab(self, use: Callable[["BaseTab"], object]) -> None:
+        if self.current_name == "power":
+            self.show_tab("effect")
+        self.with_tab(self.current_name, use)
+
+    def open_file(self, path: Path) -> None:
+        self.with_data_tab(lambda tab: tab.open_data(path))
+
+    def show_help(self, page: str | None = None) -> None:
+        self._help = self._help or Help(self)
+        self._help.show_page(page or self.current_name)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_file(
+            Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings().setValue("geometry", self.saveGeometry())
+        self.hide()
+        self.workspace.jobs.close()
+        for tab in self.tabs.values():
+            tab.shut_down()
+
+    def _show_current(self) -> None:
+        self._stack.setCurrentWidget(self.tabs.get(self.current_name, self._placeholder))
+        self.with_tab(self.current_name, lambda _: None)
+
+    def _build(self, name: str, make: Callable[[QWidget, Workspace], "BaseTab"]) -> None:
+        self.tabs[name] = tab = make(self._stack, self.workspace)
+        self._stack.addWidget(tab)
+        self._show_current()
+        while self._waiting[name]:
+            self._waiting[name].pop(0)(tab)
+
+    def _plan(self, request: dict[str, Any]) -> None:
+        self.show_tab("power")
+        self.with_tab("power", lambda tab: tab.start_from(request))
+
+    def _say(self, text: str) -> None:
+        self.word.setText(text)
+        self._word_timer.start()
