@@ -57,7 +57,7 @@ class ModelKind:
 
 KINDS: dict[Kind, ModelKind] = {
     "knn": ModelKind(
-        "k-nearest neighbours", ("neighbors",), lambda s, _: KNeighborsClassifier(s.neighbors)
+        "Nearest neighbours", ("neighbors",), lambda s, _: KNeighborsClassifier(s.neighbors)
     ),
     "random_forest": ModelKind(
         "Random forest", ("trees", "max_depth"), lambda s, seed: Forest(s.trees, s.max_depth, seed)
@@ -68,7 +68,7 @@ KINDS: dict[Kind, ModelKind] = {
         lambda s, seed: LogisticRegression(C=s.c, max_iter=1000, random_state=seed),
     ),
     "svm": ModelKind(
-        "Support vector machine",
+        "SVM",
         ("c", "kernel"),
         lambda s, seed: SVC(C=s.c, kernel=s.kernel, random_state=seed),
     ),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -124,6 +125,17 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
     if widget.property(name) != value:
         widget.setProperty(name, value)
         widget.style().polish(widget)
+
+
+class Switcher(QTabBar):
+    """Tabs inside a page that scrolls. The wheel scrolls the page and leaves them alone."""
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent, expanding=False)
+        self.setAccessibleName(name)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def set_tabs(bar: QTabBar, names: Sequence[str]) -> None:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gui.tabs.base import BaseTab
 
 _NAMES = list(TITLES)
+_FRAME = QSize(8, 32)  # Room for the title bar on a small screen.
 _WORD_MILLISECONDS = 2500
 
 
@@ -76,7 +77,7 @@ class Window(QMainWindow):
         workspace.plan_requested.connect(self._plan)
         workspace.said.connect(self._say)
         self.setMinimumSize(900, 480)
-        self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         QTimer.singleShot(0, self, self._show_current)

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal
 
+from stats.results import Estimate
+
 ScaleName = Literal["cohen", "sawilowsky", "four_band"]
 Family = Literal["d", "r", "v", "eta_squared"]
 
@@ -23,6 +25,9 @@ class Bands:
 class Label:
     size: str
     scale: str
+    # The labels of the least and the greatest size in the interval.
+    least: str
+    most: str
 
 
 _COHEN = "Cohen's scale"
@@ -53,10 +58,19 @@ SCALES: dict[ScaleName, dict[Family, Bands]] = {
 }
 
 
-def label(value: float, family: Family, scale: ScaleName, shorter_side: int = 2) -> Label | None:
+def label(
+    estimate: Estimate, family: Family, scale: ScaleName, shorter_side: int = 2
+) -> Label | None:
     """`shorter_side` is the smaller of a table's rows and columns, for Cramér's V."""
-    if math.isnan(value):
+    if not estimate.defined:
         return None
     bands = SCALES[scale].get(family, SCALES["cohen"][family])
-    size = abs(value) * (math.sqrt(shorter_side - 1) if bands.adjusts_for_table_size else 1)
-    return Label(bands.labels[bisect_right(bands.bounds, round(size, 12))], bands.source)
+    factor = math.sqrt(shorter_side - 1) if bands.adjusts_for_table_size else 1
+    size = estimate.magnitude()
+    own, least, most = (
+        bands.labels[
+            bisect_right(bands.bounds, round(factor * (size.value if math.isnan(x) else x), 12))
+        ]
+        for x in (size.value, size.low, size.high)
+    )
+    return Label(own, bands.source, least, most)

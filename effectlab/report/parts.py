@@ -55,7 +55,7 @@ def headline(
 
 def highlight(key: str, estimate: Estimate, write: Format, label: Label | None = None) -> Highlight:
     limits = "" if math.isnan(estimate.low) else write.limits(estimate)
-    detail = " · ".join(filter(None, [limits, label.size if label else ""]))
+    detail = " · ".join(filter(None, [limits, _in_words(label) if label else ""]))
     return Highlight(method(key).name, write(estimate.value), detail, key)
 
 
@@ -85,7 +85,8 @@ def label_footnote(label: Label | None) -> str:
     if label is None:
         return ""
     return (
-        f"On {label.scale} this effect is {label.size}. Such labels are conventions: a verdict "
+        f"On {label.scale} this effect is {_in_words(label)}. Such labels are conventions: a "
+        "verdict "
         "against your own smallest effect that matters outranks them."
     )
 
@@ -109,3 +110,10 @@ def difference_in_words(first: str, second: str, difference: Estimate, write: Fo
         f"{found}; the true difference is plausibly between {write(size.low)} and "
         f"{write(size.high)}."
     )
+
+
+def _in_words(label: Label) -> str:
+    """A label alone would claim more than a wide interval allows."""
+    if label.least == label.most:
+        return label.size
+    return f"{label.size} (could be {label.most if label.size != label.most else label.least})"

@@ -38,6 +38,11 @@ def spread(position: float, ordered: Floats, colour: Colour, width: float = 0.22
     return [Dots(position + step * offsets, ordered, colour, 6.0 if len(ordered) <= 40 else 3.5)]
 
 
+def mean_offset(samples: Sequence[Floats]) -> float:
+    """How far beside its values a mean is drawn."""
+    return 0.0 if not samples else 0.24 if max(map(len, samples)) <= 12 else 0.33
+
+
 def violin(position: float, ordered: Floats, colour: Colour, width: float = 0.22) -> list[Mark]:
     """A histogram smoothed with Silverman's bandwidth, from the least value to the greatest."""
     span = ordered[-1] - ordered[0]

@@ -45,7 +45,7 @@ class Choice(Field):
 
     def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
-            current, self._options = self.state(), dict(options)
+            current, self._options = self.state() if self._options else None, dict(options)
             self.box.clear()
             self.box.addItems(list(options.values()))
             self.restore(current)
@@ -88,7 +88,8 @@ class Segments(Field):
 
     def __init__(self, key: str, title: str, options: Mapping[Any, str], name: str = "") -> None:
         super().__init__(key, title)
-        self._values, frame = list(options), QFrame(self, objectName="segments")
+        self._values, frame = list(options), QFrame(self)
+        frame.setObjectName("segments")
         self.group, layout = QButtonGroup(self), widgets.row(spacing=0, on=frame, margins=(2, 2))
         for index, text in enumerate(options.values()):
             segment = widgets.button(frame, text, None, "segment")

@@ -77,6 +77,7 @@ class Text(Field):
         self.line.setText(
             state if isinstance(state, str) else as_typed(state).replace(".", own_mark())
         )
+        self.line.setCursorPosition(0)
 
     def value(self) -> Any:
         return self.state().strip() or None

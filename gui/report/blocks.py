@@ -27,8 +27,7 @@ class BlockView(QWidget):
             Styled(self),
             Styled(self, "label"),
         )
-        self.views = QTabBar(self, expanding=False)
-        self.views.setAccessibleName("View")
+        self.views = widgets.Switcher(self, "View")
         self.views.currentChanged.connect(self._show_current)
         self._frame = QScrollArea(self, widgetResizable=True)
         self._frame.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -120,8 +120,7 @@ class FigureView(QWidget):
         super().__init__(parent)
         self._workspace, self._copying = workspace, workspace.jobs.channel(drawing=True)
         self.figures: Sequence[Figure] = ()
-        self.names = QTabBar(self, expanding=False)
-        self.names.setAccessibleName("Figure")
+        self.names = widgets.Switcher(self, "Figure")
         self.names.currentChanged.connect(self._show_current)
         self.canvas, self.legend = Canvas(self, workspace), Styled(self, "label")
         self.commands = widgets.row(

@@ -19,7 +19,7 @@ class Styled(QLabel):
         self.linkActivated.connect(self._explain)
 
     def show_text(self, text: str, method_key: str | None = None, link_colour: str = "") -> None:
-        html = text_html(text)
+        html = text_html(text).replace(" = ", "&nbsp;=&nbsp;").replace(" &lt; ", "&nbsp;&lt;&nbsp;")
         if method_key:
             html = (
                 f'<a href="method:{method_key}" '

@@ -10,8 +10,8 @@ from gui.tabs.base import BaseTab
 from gui.workspace import own_mark
 
 _LAYOUTS = {"wide": "Column a group", "long": "Row a value", "summary": "Mean, SD and n"}
-_FOR_ALL_PAIRS = {"": "Games-Howell (unequal SDs)", "tukey": "Tukey (equal SDs)"}
-_AGAINST_CONTROL = {"": "Dunnett (unequal SDs)", "dunnett": "Dunnett (equal SDs)"}
+_FOR_ALL_PAIRS = {"": "Games-Howell", "tukey": "Tukey (equal SDs)"}
+_AGAINST_CONTROL = {"": "Dunnett (own SDs)", "dunnett": "Dunnett (equal SDs)"}
 _SUMMARY_COLUMNS = {
     "mean": ("mean", "m", "average"),
     "sd": ("sd", "stdev", "std", "s"),

@@ -73,7 +73,7 @@ def _groups(request: Request, result: Anova) -> Figure:
                 index % len(last),
                 0.0 if joined and len(values) <= plots.MOST_DOTS else 0.22,
             )
-    offset = 0.33 if design.ordered else 0.0
+    offset = plots.mean_offset(design.ordered) + 0.08 * (request.plot != "points")
     marks.append(
         Intervals([i + offset for i in range(len(groups))], [group.mean for group in groups])
     )

@@ -44,7 +44,7 @@ def run(request: Request, progress: Progress) -> Anova:
         pairs=pairs,
         simple_effects=posthoc.simple_effects(request, design) if request.at else None,
         contrasts=posthoc.custom_contrasts(request, design) if request.contrasts else None,
-        label=label(leading.value, "eta_squared", request.scale)
+        label=label(leading, "eta_squared", request.scale)
         if leading and leading.defined
         else terms[0].label,
         verdict=_verdict(pairs, request.smallest_effect, n) if request.smallest_effect else None,
@@ -71,7 +71,7 @@ def _terms(request: Request, design: Design) -> list[Term]:
             else source.sizes.partial_omega_squared
         )
         terms.append(
-            Term(name, source.ratio, source.sizes, label(size.value, "eta_squared", request.scale))
+            Term(name, source.ratio, source.sizes, label(size, "eta_squared", request.scale))
         )
     return terms
 

@@ -84,7 +84,7 @@ def _independence(request: Request, given: Counts) -> Contingency:
         "cohens_w": found.cohens_w,
     }
     leading = "corrected_v" if found.corrected_v.defined else "cramers_v"
-    size = label(effects[leading].value, "v", request.scale, min(table.shape))
+    size = label(effects[leading], "v", request.scale, min(table.shape))
     if table.shape == (2, 2):
         effects, leading = (
             _two_by_two(table, confidence) | effects | {"phi": found.cramers_v},
@@ -318,7 +318,7 @@ def _goodness_of_fit(request: Request, counts: Counts) -> Contingency:
         },
         leading_effect="cohens_w",
         leading_test="multinomial" if small else "chi_square",
-        label=label(w.value, "r", request.scale),
+        label=label(w, "r", request.scale),
     )
 
 

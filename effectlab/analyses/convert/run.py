@@ -47,5 +47,5 @@ def run(request: Request, _: Progress) -> Conversion:
         ),
         notes=[ASSUMPTION, *notes],
         effects=effects,
-        label=label(effects["d"].value, "d", request.scale),
+        label=label(effects["d"], "d", request.scale),
     )

@@ -41,7 +41,10 @@ def _estimation(request: Request, result: Effect) -> Figure:
     positions = (
         [-0.3, 1.3]
         if paired
-        else [i + 0.34 * bool(result.values) for i in range(len(result.groups))]
+        else [
+            i + plots.mean_offset(result.values.ordered if result.values else [])
+            for i in range(len(result.groups))
+        ]
     )
     marks.append(Intervals(positions, [group.mean for group in result.groups]))
     if request.design == "one_sample":

@@ -44,7 +44,7 @@ def from_published(request: Request, given: Published) -> Effect:
         tests=found.tests,
         leading_effect=f"cohens_d{suffix}",
         leading_test="t",
-        label=label(d, "d", request.scale),
+        label=label(found.effects["cohens_d"], "d", request.scale),
         notes=notes,
     )
 
@@ -69,7 +69,7 @@ def _two_groups(request: Request, given: Published, notes: list[str]) -> Effect:
         tests={"student": student(*groups).test()},
         leading_effect="cohens_d",
         leading_test="student",
-        label=label(d, "d", request.scale),
+        label=label(effects["cohens_d"], "d", request.scale),
         notes=[*notes, "The statistic is taken to come from Student's test, with equal variances."],
     )
 
@@ -103,7 +103,7 @@ def _from_f(request: Request, given: Published) -> Effect:
         tests={"anova": f_test(given.value, given.df, df2)},
         leading_effect="partial_omega_squared",
         leading_test="anova",
-        label=label(sizes.partial_omega_squared.value, "eta_squared", request.scale),
+        label=label(sizes.partial_omega_squared, "eta_squared", request.scale),
     )
 
 
@@ -127,5 +127,5 @@ def _from_chi_square(request: Request, given: Published) -> Effect:
         tests={"chi_square": chi_square_test(given.value, (given.rows - 1) * (given.columns - 1))},
         leading_effect="cramers_v",
         leading_test="chi_square",
-        label=label(found.cramers_v.value, "v", request.scale, min(shape)),
+        label=label(found.cramers_v, "v", request.scale, min(shape)),
     )

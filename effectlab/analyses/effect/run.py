@@ -54,7 +54,7 @@ def _from_samples(request: Request, samples: Samples, progress: Progress) -> Eff
         tests=tests,
         leading_effect=found.leading_effect,
         leading_test=found.leading_test,
-        label=label(found.effects[found.leading_effect].value, "d", request.scale),
+        label=label(found.effects[found.leading_effect], "d", request.scale),
         bootstrap=_bootstrap(request, values, progress) if values and request.bootstrap else None,
         notes=[*samples.notes, *_undefined_notes(samples, found), *_shape_notes(samples)],
         measure=request.measure or samples.measure,

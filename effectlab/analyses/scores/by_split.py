@@ -125,7 +125,7 @@ def compare(scores: Mapping[str, Floats], test_to_train: float, standards: Stand
                 corrected=contrast.test(),
                 p_holm=test.p,
                 classic=classic,
-                classic_label=label(classic.cohens_d, "d", "sawilowsky"),
+                classic_label=label(Estimate(classic.cohens_d), "d", "sawilowsky"),
                 verdict=verdict,
                 verdict_interval=contrast.estimate(level),
                 splits_to_decide=model_comparison.splits_to_decide(

@@ -330,7 +330,8 @@ def _scores_figure(found: Comparison) -> Figure:
     ]
     marks.append(
         Intervals(
-            [i + 0.34 for i in range(len(found.models))], [model.mean for model in found.models]
+            [i + plots.mean_offset(list(found.scores.values())) for i in range(len(found.models))],
+            [model.mean for model in found.models],
         )
     )
     measure = standards.measure[0].upper() + standards.measure[1:]
