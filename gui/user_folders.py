@@ -1,16 +1,17 @@
 """Where the app keeps its own things: always in the user's folders, never beside the program."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
-
-def settings() -> QSettings:
-    return QSettings(
-        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "EffectLab", "EffectLab"
-    )
+OVERRIDE = "EFFECTLAB_HOME"
 
 
 def data_folder() -> Path:
-    location = QStandardPaths.StandardLocation.GenericDataLocation
-    return Path(QStandardPaths.writableLocation(location), "EffectLab")
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(os.environ.get(OVERRIDE) or Path(usual, "EffectLab"))
+
+
+def settings() -> QSettings:
+    return QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Literal
 
-from stats.results import Estimate, z_quantile
+from stats.results import Estimate, exp_or_infinity, z_quantile
 
 Measure = Literal["d", "r", "odds_ratio", "eta_squared", "f"]
 
@@ -25,7 +25,7 @@ def convert(measure: Measure, given: Estimate) -> dict[Measure, Estimate]:
     return {
         "d": d,
         "r": d.map(lambda value: value / math.hypot(value, 2)),
-        "odds_ratio": d.map(lambda value: _exp_or_infinity(value * _LOGISTIC_SD)),
+        "odds_ratio": d.map(lambda value: exp_or_infinity(value * _LOGISTIC_SD)),
         "eta_squared": d.magnitude().map(lambda value: value**2 / (value**2 + 4)),
         "f": d.magnitude().map(lambda value: value / 2),
     }
@@ -34,7 +34,3 @@ def convert(measure: Measure, given: Estimate) -> dict[Measure, Estimate]:
 def correlation_interval(r: float, n: int, confidence: float) -> Estimate:
     """Fisher's z interval."""
     return Estimate.around(math.atanh(r), z_quantile(confidence) / math.sqrt(n - 3)).map(math.tanh)
-
-
-def _exp_or_infinity(exponent: float) -> float:
-    return math.inf if exponent > 700 else math.exp(exponent)

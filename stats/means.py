@@ -51,7 +51,8 @@ def student(first: Moments, second: Moments) -> Contrast:
 
 def welch(first: Moments, second: Moments) -> Contrast:
     errors = first.standard_error, second.standard_error
-    df = satterthwaite_df(np.square(errors), np.array([first.df, second.df]))
+    shares = np.square(np.divide(errors, max(errors) or 1))
+    df = satterthwaite_df(shares, np.array([first.df, second.df]))
     return Contrast(_difference(first, second), math.hypot(*errors), df)
 
 

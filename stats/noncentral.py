@@ -20,10 +20,11 @@ _NORMAL_WEIGHTS = _NORMAL_WEIGHTS / _NORMAL_WEIGHTS.sum()
 
 def t_cdf(t: ArrayLike, df: ArrayLike, noncentrality: ArrayLike) -> Floats:
     t, df, shift = np.broadcast_arrays(*(np.asarray(x, float) for x in (t, df, noncentrality)))
-    large = np.abs(shift) > _LARGE_T
-    area = np.array(nctdtr(df, np.where(large, 0.0, shift), t))
-    # scipy gives NaN far out in either tail, where the area is 0 or 1 to double precision.
-    area = np.where(np.isnan(area), t > shift, area)
+    # Far out in either tail the area is 0 or 1 to double precision, and scipy gives NaN or is slow.
+    far = (df > 200) & (np.abs(t - shift) > 12 * np.hypot(1, t / np.sqrt(2 * df)))
+    large = (np.abs(shift) > _LARGE_T) & ~far
+    area = nctdtr(df, np.where(large | far, 0.0, shift), t)
+    area = np.where(far | np.isnan(area), t > shift, area)
     if large.any():
         sign = np.sign(shift[large])
         below = _ratio_cdf(sign * t[large], df[large], np.abs(shift[large]))
@@ -54,10 +55,10 @@ def chi_square_cdf(statistic: ArrayLike, df: ArrayLike, noncentrality: ArrayLike
 def _ratio_cdf(ratio: Floats, df: Floats, centre: Floats) -> Floats:
     """P((centre + Z) / S ≤ ratio) for S² ~ χ²/df, integrated over whichever varies less."""
     ratio, df, centre = np.maximum(ratio, 1e-100)[:, None], df[:, None], centre[:, None]
-    over_z = 1 - chdtr(df, df * ((centre + _NORMAL_NODES) / ratio) ** 2)
+    over_z = 1 - chdtr(df, df * np.minimum((centre + _NORMAL_NODES) / ratio, 1e9) ** 2)
     scale = np.sqrt(chdtri(df, np.clip(ndtr(_NORMAL_NODES), 1e-16, 1 - 1e-16)) / df)
     over_s = ndtr(ratio * scale - centre)
-    return np.where(ratio**2 > 2 * df, over_z, over_s) @ _NORMAL_WEIGHTS
+    return np.where(ratio > np.sqrt(2 * df), over_z, over_s) @ _NORMAL_WEIGHTS
 
 
 def t_noncentrality(t: float, df: float, confidence: float) -> Estimate:
@@ -109,7 +110,7 @@ def falling_root(falling: Callable[[float], float], start: float, step: float) -
     while direction * falling(far) > 0:
         step *= 2
         near, far = far, far + direction * step
-    root = float(brentq(falling, near, far, xtol=1e-13, rtol=1e-14))
+    root = float(brentq(falling, near, far, xtol=1e-15, rtol=1e-14))
     if not abs(falling(root)) < 1e-5:
         raise ArithmeticError(f"No root near {root}: the residual is {falling(root)}")
     return root

@@ -12,6 +12,10 @@ from stats.results import Floats
 RELATIVE_NOISE = 16 * float(np.finfo(float).eps)
 
 
+# Squares of ratios of numbers in this range still fit a float.
+SMALLEST_SIZE, LARGEST_SIZE = 1e-60, 1e60
+
+
 def magnitude_of(*samples: Floats) -> float:
     return float(max(max(sample.max(), -sample.min()) for sample in samples))
 

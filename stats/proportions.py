@@ -1,6 +1,7 @@
 """Two independent proportions: a 2×2 table with groups in its rows and the event first."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 from scipy.special import gammaln, softmax
@@ -37,17 +38,17 @@ def number_needed(difference: Estimate) -> Estimate:
 
 def risk_ratio(counts: Floats, confidence: float) -> Estimate:
     """Koopman's (1984) score interval."""
-    (a, b), (c, d) = counts.tolist()
+    (a, b), (c, d) = counts.astype(int).tolist()
     m, n = a + b, c + d
 
     def score(log_ratio: float) -> float:
-        ratio = math.exp(log_ratio)
+        ratio = Decimal(math.exp(log_ratio))  # With risks near 1, a float's digits all cancel.
         linear = ratio * (m + c) + a + n
-        root = math.sqrt(max(linear**2 - 4 * ratio * (m + n) * (a + c), 0))
+        root = abs(linear**2 - 4 * ratio * (m + n) * (a + c)).sqrt()
         second = 2 * (a + c) / (linear + root)  # The likeliest risk under this ratio.
         first = ratio * second
         variance = first * (1 - first) / m + ratio**2 * second * (1 - second) / n
-        return (a / m - ratio * c / n) / math.sqrt(variance)
+        return float((Decimal(a) / m - ratio * c / n) / variance.sqrt())
 
     z, start = z_quantile(confidence), math.log((a + 0.5) / m * n / (c + 0.5))
     low = math.exp(falling_root(lambda x: score(x) - z, start, 0.5)) if a else 0.0

@@ -94,6 +94,10 @@ class Contrast:
         return Test(t, self.df, float(stdtr(self.df, -t)))
 
 
+def exp_or_infinity(exponent: float) -> float:
+    return math.inf if exponent > 700 else math.exp(exponent)
+
+
 def z_quantile(confidence: float) -> float:
     return float(-ndtri((1 - confidence) / 2))
 

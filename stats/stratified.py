@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from stats.results import Estimate, Floats, Test, chi_square_test, z_quantile
+from stats.results import Estimate, Floats, Test, chi_square_test, exp_or_infinity, z_quantile
 
 
 def mantel_haenszel(tables: Floats) -> Test:
@@ -57,9 +57,14 @@ def homogeneity(tables: Floats, common_odds_ratio: float) -> Test:
     a, b, c, d, _ = _cells(informative)
     linear = d - a + common_odds_ratio * (2 * a + b + c)
     constant = common_odds_ratio * (a + b) * (a + c)
-    fitted = 2 * constant / (linear + np.sqrt(linear**2 + 4 * (1 - common_odds_ratio) * constant))
-    gap = a - fitted
-    variance = 1 / (1 / fitted + 1 / (b + gap) + 1 / (c + gap) + 1 / (d - gap))
+    # The discriminant of the fitted cell's quadratic, as a sum of terms that cannot cancel.
+    margins = (a + b) * (c + d) + (a + c) * (b + d)
+    root = np.sqrt(
+        (common_odds_ratio * (b - c)) ** 2 + 2 * common_odds_ratio * margins + (d - a) ** 2
+    )
+    gap = a - 2 * constant / np.maximum(linear + root, 1e-100)
+    fitted = np.maximum([a - gap, b + gap, c + gap, d - gap], 1e-100)
+    variance = 1 / np.sum(1 / fitted, axis=0)
     statistic = np.sum(gap**2 / variance) - gap.sum() ** 2 / variance.sum()
     return chi_square_test(max(statistic, 0.0), len(informative) - 1)
 
@@ -71,7 +76,7 @@ def _cells(tables: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
 
 def _log_interval(value: float, variance: float, confidence: float) -> Estimate:
     half_width = z_quantile(confidence) * math.sqrt(variance)
-    return Estimate.around(math.log(value), half_width).map(math.exp)
+    return Estimate.around(math.log(value), half_width).map(exp_or_infinity)
 
 
 def _at_a_boundary(numerator: float, denominator: float) -> Estimate:

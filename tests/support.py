@@ -41,5 +41,9 @@ def triple(estimate):
     return [estimate["value"], estimate["low"], estimate["high"]]
 
 
-def wide(analysis, columns, **keys):
-    return {"analysis": analysis, "data": {"columns": {name: list(values) for name, values in columns.items()}}, **keys}
+def wide(analysis, columns, /, **keys):
+    return {
+        "analysis": analysis,
+        "data": {"columns": {name: list(values) for name, values in columns.items()}},
+        **keys,
+    }

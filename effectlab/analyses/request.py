@@ -14,6 +14,7 @@ from effectlab.data.table import Table
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, quoted
 from stats.moments import Moments
+from stats.precision import LARGEST_SIZE, SMALLEST_SIZE
 
 
 def _data(given: object, info: ValidationInfo) -> DataSource | Table:
@@ -26,7 +27,7 @@ def _data(given: object, info: ValidationInfo) -> DataSource | Table:
 
 
 def _computable(number: float) -> float:
-    if number and not 1e-100 <= abs(number) <= 1e100:
+    if number and not SMALLEST_SIZE <= abs(number) <= LARGEST_SIZE:
         raise ValueError(f"{as_typed(number)} is too extreme to compute with. Use other units.")
     return number
 

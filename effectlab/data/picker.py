@@ -11,10 +11,8 @@ from effectlab.data import spelling
 from effectlab.data.table import NO_TEXT, Column, Table
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, counted, listing, quoted
+from stats.precision import LARGEST_SIZE, SMALLEST_SIZE
 from stats.results import Floats, Integers
-
-# Squares of numbers outside this range leave the range of a float.
-LARGEST_SIZE, SMALLEST_SIZE = 1e100, 1e-100
 
 
 @dataclass(frozen=True)

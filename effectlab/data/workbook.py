@@ -39,7 +39,9 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Sheet
         sheet = _chosen_sheet(load, options.sheet, names, visible)
         limits.check_shape(sheet.total_height, sheet.total_width)
         progress(0.5)
-        rows = _rows(sheet)
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
+        if not opendocument:  # The reader cannot tell its merged cells.
+            _fill_merged_labels(rows, sheet)
     several = len(names) > 1
     note = f"The sheet {quoted(sheet.name)} was read, of {listing(map(quoted, names))}."
     reading = Reading(
@@ -82,16 +84,13 @@ def _chosen_sheet(
     return first_filled
 
 
-def _rows(sheet: CalamineSheet) -> list[list[Any]]:
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
-    # A label merged down the side of a group belongs to each of its rows.
+def _fill_merged_labels(rows: list[list[Any]], sheet: CalamineSheet) -> None:
+    """A label merged down the side of a group belongs to each of its rows."""
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        if left == right and top < len(rows) and left < len(rows[top]):
+        in_table = top < len(rows) and left == right < len(rows[top])
+        if in_table and (left == 0 or isinstance(rows[top][left], str)):
             for row in rows[top + 1 : bottom + 1]:
-                row[left] = (
-                    rows[top][left] if isinstance(rows[top][left], str) or left == 0 else None
-                )
-    return rows
+                row[left] = rows[top][left]
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QTabBar, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from effectlab.report.export.html import TableStyle, table_html
 from effectlab.report.model import Block, Paragraph, Section, Table, Views

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 import resources
@@ -70,6 +70,7 @@ class BaseTab(QWidget):
         splitter = QSplitter(self, childrenCollapsible=False, handleWidth=1)
         self.side = QWidget(splitter, minimumWidth=_INPUTS_WIDTH - 40)
         self._scroller, page = widgets.scrolling(self.side, "inputs")
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.side_layout = widgets.column(self._scroller, spacing=0, on=self.side)
         self.report_view = ReportView(splitter, workspace)
         splitter.setStretchFactor(1, 1)

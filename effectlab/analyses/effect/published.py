@@ -37,6 +37,7 @@ def from_published(request: Request, given: Published) -> Effect:
         return _two_groups(request, given, notes)
     d = _t_of(given, given.n - 1) / math.sqrt(given.n)
     found = measures.one_sample(Moments(d, 1, given.n), 0, None, request.confidence)
+    notes += ["Hedges' correction is undefined with one degree of freedom."] * (given.n == 2)
     suffix = "z" if request.design == "paired" else ""
     return Effect(
         n=given.n,

@@ -1,7 +1,5 @@
 """The inputs that give the same plan in G*Power 3.1."""
 
-import math
-
 from effectlab.analyses.power.result import Plan
 from effectlab.report.model import Column, Row, Table
 from effectlab.report.text import plain
@@ -95,7 +93,7 @@ def _effect_inputs(plan: Plan) -> dict[str, str | float | None]:
         return {"Effect size g": effect, "Constant proportion": request.baseline}
     if request.discordant:
         fewer = request.discordant - effect
-        return {"Odds ratio": (request.discordant + effect) / fewer if fewer else math.inf}
+        return {"Odds ratio": (request.discordant + effect) / fewer if fewer else "∞"}
     if request.design == "regression":
         return {"Effect size f²": effect / (1 - request.other_r_squared - effect)}
     return {f"Effect size {plain(plan.problem.entry.symbol)}": abs(effect)}

@@ -1,0 +1,176 @@
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import f_oneway, ttest_ind, tukey_hsd
+
+from effectlab.report.figure import Caption
+from effectlab.report.formats import P_VALUE
+from tests.support import answer, look_up, refusal, report_of, triple, wide
+
+RANDOM = np.random.default_rng(2)
+GROUPS = {
+    name: RANDOM.normal(mean, sd, n).round(2).tolist()
+    for name, mean, sd, n in (("A", 10, 1, 6), ("B", 11, 2, 9), ("C", 15, 3, 7))
+}
+
+
+def long(rows, names, **keys):
+    return wide("anova", dict(zip(names, zip(*rows, strict=True), strict=True)), value="y", **keys)
+
+
+def mixed_rows(seed):
+    random = np.random.default_rng(seed)
+    return [
+        (f"s{s}", f"g{s % 3}", t, side, round(random.normal(s % 3), 2))
+        for s, t, side in product(range(11), "xyz", "LR")
+    ]
+
+
+def sorted_p(result):
+    pairs = {frozenset(pair["name"].split(" - ")): pair["p"] for pair in result["pairs"]}
+    return {term["name"]: term["p"] for term in result["terms"]} | pairs
+
+
+@given(
+    st.integers(0, 99), st.randoms(use_true_random=False), st.sampled_from([2, 3]), st.booleans()
+)
+def test_the_order_of_rows_and_levels_changes_nothing(seed, random, sums, repeated):
+    roles = (
+        {"between": ["g"], "within": ["t", "side"], "subject": "id"}
+        if repeated
+        else {"between": ["g", "t"]}
+    )
+    rows = mixed_rows(seed)
+    results = [
+        answer(long(x, ["id", "g", "t", "side", "y"], sums_of_squares=sums, **roles))
+        for x in (rows, random.sample(rows, len(rows)))
+    ]
+    assert sorted_p(results[1]) == pytest.approx(sorted_p(results[0]))
+
+
+@given(
+    st.permutations(list(GROUPS)),
+    st.sampled_from(["games_howell", "tukey", "dunn", "dunnett", "dunnett_welch"]),
+)
+def test_the_order_of_groups_changes_nothing(order, posthoc):
+    keys = {"posthoc": posthoc, "control": "B" if "dunnett" in posthoc else None}
+    assert sorted_p(answer(wide("anova", GROUPS, columns=order, **keys))) == pytest.approx(
+        sorted_p(answer(wide("anova", GROUPS, **keys)))
+    )
+
+
+def test_games_howell_is_scipys():
+    expected = tukey_hsd(*GROUPS.values(), equal_var=False)
+    low, high = expected.confidence_interval()
+    for pair, at in zip(
+        answer(wide("anova", GROUPS))["pairs"], combinations(range(3), 2), strict=True
+    ):
+        assert [pair["p"], *triple(pair["difference"])] == pytest.approx(
+            [expected.pvalue[at], expected.statistic[at], low[at], high[at]], rel=1e-5
+        )
+
+
+def test_a_large_offset_costs_no_accuracy():
+    whole = {name: [round(100 * x) for x in values] for name, values in GROUPS.items()}
+    shifted = {name: [x + 1e13 for x in values] for name, values in whole.items()}
+    assert answer(wide("anova", shifted))["terms"][0]["f"] == pytest.approx(
+        f_oneway(*whole.values()).statistic, rel=1e-12
+    )
+
+
+def test_with_equal_sizes_and_spreads_the_unpooled_omega_squared_is_the_usual_one():
+    result = answer(
+        {"analysis": "anova", "summary": [{"mean": mean, "sd": 2, "n": 8} for mean in (1, 3, 6)]}
+    )
+    assert triple(result["effects"]["unpooled_omega_squared"]) == pytest.approx(
+        triple(result["terms"][0]["omega_squared"])
+    )
+
+
+def test_technical_replicates_count_once():
+    rows = [
+        (g, mouse, base + mouse * mouse + noise)
+        for g, base in (("a", 0), ("b", 4))
+        for mouse in (1, 2, 3)
+        for noise in (-1, 1)
+    ]
+    result = answer(long(rows, ["g", "mouse", "y"], between=["g"], average_within="mouse"))
+    assert (result["n"], result["replicates"]) == (6, 12)
+    assert result["terms"][0]["p"] == pytest.approx(ttest_ind([1, 4, 9], [5, 8, 13]).pvalue)
+
+
+def test_letters_are_shared_exactly_by_pairs_that_do_not_differ():
+    result = answer(wide("anova", {f"G{i}": RANDOM.normal(i * 0.7, 1, 12) for i in range(8)}))
+    letters = {mean["name"]: set(mean["letters"]) for mean in result["families"][0]["means"]}
+    for pair in result["pairs"]:
+        first, second = pair["name"].split(" - ")
+        assert bool(letters[first] & letters[second]) == (pair["p"] >= 0.05)
+
+
+@pytest.mark.parametrize("keys", [{}, {"posthoc": "tukey"}, {"posthoc": "dunn"}, {"control": "A"}])
+def test_the_brackets_are_those_of_the_table(keys):
+    request = wide("anova", GROUPS, **keys)
+    figure = report_of(request).figures[0]
+    drawn = [
+        mark.text.removeprefix("p ").removeprefix("= ")
+        for mark in figure.panels[0].marks
+        if isinstance(mark, Caption)
+    ]
+    assert sorted(drawn) == sorted(P_VALUE(pair["p"]) for pair in answer(request)["pairs"])
+    assert "= 6, 9 and 7" in figure.legend
+
+
+def test_the_sentence_of_a_within_term_has_the_corrected_p():
+    steps = RANDOM.normal(0.5, [0.2, 0.2, 2, 0.2], (9, 4)).cumsum(axis=1)
+    result = answer(wide("anova", dict(zip("ABCD", steps.T, strict=True)), repeated=True))
+    corrected, uncorrected = (
+        P_VALUE(look_up(result, f"terms/#0/{key}")) for key in ("sphericity/p_gg", "p")
+    )
+    assert corrected != uncorrected
+    assert corrected in result["summary"].partition("ω²")[0]
+
+
+CELLS = [("a1", "b1", 1), ("a1", "b2", 2), ("a2", "b1", 4), ("a2", "b2", 7)]
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        (long(CELLS[:3] * 2, ["A", "B", "y"], between=["A", "B"]), ["a2, b2", "main effects only"]),
+        (
+            long(CELLS, ["A", "B", "y"], between=["A", "B"]),
+            ["no error degrees of freedom", "main effects only"],
+        ),
+        (
+            long([*CELLS, CELLS[0]], ["id", "t", "y"], within=["t"], subject="id"),
+            ["“a1” has 2 rows for “b1”", "average"],
+        ),
+        (
+            long(CELLS, ["id", "g", "y"], between=["g"], subject="id"),
+            ["“a1” has 2 rows", "within factor"],
+        ),
+        (wide("anova", GROUPS, posthoc="dunnett", control="Vehicle"), ["“Vehicle”"]),
+        (wide("anova", GROUPS, contrasts=[{"weights": {"A": 1, "B": 1}}]), ["add up to 0"]),
+    ],
+)
+def test_an_impossible_design_names_the_cause_and_the_way_on(request_, words):
+    message = refusal(request_).message
+    assert [word for word in words if word not in message] == []
+
+
+def test_no_spread_and_too_few_subjects_are_explained():
+    flat = answer(wide("anova", {"A": [0.1] * 3, "B": [0.7] * 3}))
+    assert flat["terms"][0]["f"] is None
+    assert "no spread" in flat["notes"][0]
+    few = answer(wide("anova", {name: RANDOM.normal(size=3) for name in "ABCDE"}, repeated=True))
+    assert few["terms"][0]["sphericity"]["mauchly_w"] is None
+    assert "more conditions than subjects" in few["notes"][0]
+
+
+def test_a_control_normalised_to_one_can_still_be_compared():
+    result = answer(wide("anova", {"Control": [1, 1, 1, 1]} | GROUPS, control="Control"))
+    assert result["tests"]["welch"]["p"] is None
+    assert all(pair["p"] < 0.001 for pair in result["pairs"])

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.stats import chi2_contingency
+from scipy.stats.contingency import odds_ratio
+
+from tests.support import answer, refusal, triple
+
+
+def table(counts, **keys):
+    return answer({"analysis": "contingency", "counts": np.asarray(counts).tolist(), **keys})
+
+
+def tables(shape):
+    return arrays(int, shape, elements=st.integers(0, 9), fill=st.nothing()).filter(
+        lambda x: x.sum(axis=0).all() and x.sum(axis=1).all()
+    )
+
+
+@given(tables((2, 2)))
+def test_swapping_the_groups_inverts_the_ratios(counts):
+    forward, back = table(counts)["effects"], table(counts[::-1])["effects"]
+    value, low, high = triple(forward["risk_difference"])
+    assert triple(back["risk_difference"]) == pytest.approx([-value, -high, -low])
+    for key in ("risk_ratio", "odds_ratio", "conditional_odds_ratio"):
+        with np.errstate(divide="ignore"):
+            value, low, high = 1 / np.array(triple(forward[key]), float)
+        assert np.array(triple(back[key]), float) == pytest.approx([value, high, low])
+
+
+@given(tables((2, 2)))
+def test_the_conditional_odds_ratio_is_scipys(counts):
+    expected = odds_ratio(counts)
+    found = np.array(triple(table(counts)["effects"]["conditional_odds_ratio"]), float)
+    assert found == pytest.approx([expected.statistic, *expected.confidence_interval()])
+
+
+@given(tables((3, 4)))
+def test_the_order_of_levels_changes_no_test(counts):
+    results = [table(x) for x in (counts, counts[::-1, [2, 0, 3, 1]], counts.T)]
+    assert [result["tests"]["fisher"]["p"] for result in results] == pytest.approx(
+        [results[0]["tests"]["fisher"]["p"]] * 3
+    )
+    assert results[1]["tests"]["chi_square"]["p"] == pytest.approx(chi2_contingency(counts).pvalue)
+
+
+def test_a_large_table_is_simulated_with_a_seed_and_says_so():
+    counts = np.random.default_rng(3).integers(200, 260, (4, 4))
+    result = table(counts)
+    assert result["tests"]["fisher"]["exact"] is False
+    assert result["tests"]["fisher"]["p"] == pytest.approx(
+        chi2_contingency(counts).pvalue, abs=0.01
+    )
+    assert "Monte Carlo" in result["notes"][0]
+    assert table(counts) == result
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {
+            "data": {
+                "text": (
+                    "\tYes\tNo\tTotal\nDrug\t50\t50\t100\nSham\t30\t70\t100\nTotal\t80\t120\t200"
+                )
+            }
+        },
+        {"data": {"text": "50\t50\t100\n30\t70\t100\n80\t120\t200"}},
+        {
+            "data": {"text": "\tNo\tYes\nSham\t70\t30\nDrug\t50\t50"},
+            "event": "Yes",
+            "reference": "Sham",
+        },
+        {
+            "data": {"text": "g,o,n\nDrug,Yes,50\nDrug,No,50\nSham,No,70\nSham,Yes,30"},
+            "row": "g",
+            "column": "o",
+            "count": "n",
+        },
+    ],
+)
+def test_every_way_to_give_a_table(data):
+    assert answer({"analysis": "contingency", **data})["counts"] == [[50, 50], [30, 70]]
+
+
+def test_paired_cases_put_agreement_on_the_diagonal():
+    columns = {"before": ["no", "yes", "yes", "yes"], "after": ["YES", "yes", "no", "no"]}
+    result = answer(
+        {
+            "analysis": "contingency",
+            "data": {"columns": columns},
+            "row": "before",
+            "column": "after",
+            "paired": True,
+        }
+    )
+    assert result["counts"] == [[0, 1], [2, 1]]
+
+
+def test_a_case_control_study_has_no_risks():
+    result = table([[50, 50], [30, 70]], case_control=True)
+    assert not {"risk_ratio", "risk_difference", "number_needed"} & result["effects"].keys()
+    assert "withheld" in result["notes"][0]
+    assert "odds ratio = 2.33" in result["summary"]
+
+
+def test_the_exact_test_leads_on_small_counts():
+    assert "Fisher's exact test, p = .011" in table([[7, 0], [3, 6]])["summary"]
+    assert "χ²(1, N = 200) = 8.33, p = .004" in table([[50, 50], [30, 70]])["summary"]
+
+
+def test_no_events_at_all_still_bound_the_difference():
+    result = table([[0, 10], [0, 20]])
+    # Wilson's upper limit for 0 of n is z² / (n + z²).
+    assert triple(result["effects"]["risk_difference"]) == pytest.approx(
+        [0, -3.8415 / 23.8415, 3.8415 / 13.8415], abs=1e-4
+    )
+    assert result["tests"]["chi_square"]["p"] is None
+    assert "“Column 1” is empty" in result["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ({"counts": [[1, 2.5], [3, 4]]}, "2.5"),
+        ({"counts": [[1, 2], [3]]}, "same number"),
+        ({"data": {"text": "g\ta\tb\nx\t1\t\ny\t3\t4"}}, "“b”, row 1"),
+    ],
+)
+def test_a_bad_count_is_named(data, words):
+    assert words in refusal({"analysis": "contingency", **data}).message

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest, bootstrap, t, ttest_1samp
+from sklearn.metrics import matthews_corrcoef
+
+from effectlab.report.figure import Line
+from tests.support import answer, report_of, triple, wide
+
+RANDOM = np.random.default_rng(4)
+BASE, NOISE = RANDOM.normal(0.8, 0.03, 20), RANDOM.normal(0, 0.01, 20)
+NOISE -= NOISE.mean()
+
+
+def pair_with(gain, **keys):
+    columns = {"B": BASE + gain + NOISE, "A": BASE}
+    return answer(wide("scores", columns, across="splits", test_to_train=0.25, **keys))["pairs"][0]
+
+
+def test_the_corrected_test_and_its_posterior():
+    pair = pair_with(0.015, smallest_effect=0.01)
+    naive = ttest_1samp(0.015 + NOISE, 0).statistic
+    assert pair["corrected"]["statistic"] == pytest.approx(naive / np.sqrt(1 + 20 * 0.25))
+    posterior = t(19, 0.015, 0.015 / pair["corrected"]["statistic"])
+    expected = {
+        "worse": posterior.cdf(-0.01),
+        "equivalent": posterior.cdf(0.01) - posterior.cdf(-0.01),
+        "better": posterior.sf(0.01),
+    }
+    assert pair["posterior"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("gain", "keys", "verdict"),
+    [
+        (0.06, {}, "better"),
+        (-0.06, {}, "worse"),
+        (0.06, {"higher_is_better": False}, "worse"),
+        (0.001, {}, "equivalent"),
+        (0.022, {}, "undecided"),
+    ],
+)
+def test_verdicts(gain, keys, verdict):
+    assert pair_with(gain, smallest_effect=0.02, **keys)["verdict"] == verdict
+
+
+def test_more_splits_help_only_above_the_floor():
+    floor = 1.96 * NOISE.std(ddof=1) * np.sqrt(0.25)
+    assert "splits_to_decide" not in pair_with(0.95 * floor)
+    assert pair_with(1.05 * floor)["splits_to_decide"] > 20
+
+
+def test_three_models_are_adjusted_by_holm():
+    columns = {"A": BASE, "B": BASE + 0.02 + NOISE, "C": BASE + 0.05 + NOISE[::-1]}
+    pairs = sorted(
+        answer(wide("scores", columns, across="splits", test_to_train=0.25))["pairs"],
+        key=lambda pair: pair["corrected"]["p"],
+    )
+    expected = np.maximum.accumulate(
+        [pair["corrected"]["p"] * times for pair, times in zip(pairs, (3, 2, 1), strict=True)]
+    )
+    assert [pair["p_holm"] for pair in pairs] == pytest.approx(expected)
+
+
+def test_the_diagram_joins_exactly_the_models_that_the_text_does_not_part():
+    request = wide(
+        "scores",
+        {name: RANDOM.normal(i * 0.8, 1, 14) for i, name in enumerate("ABCDE")},
+        across="datasets",
+    )
+    result = answer(request)
+    ranks = {model["name"]: model["mean_rank"] for model in result["models"]}
+    bars = [
+        mark.x
+        for mark in report_of(request).figures[0].panels[0].marks
+        if isinstance(mark, Line) and mark.width == 4
+    ]
+    assert {pair["differs"] for pair in result["pairs"]} == {True, False}
+    for pair in result["pairs"]:
+        best, worst = sorted(pair["name"].split(" - "), key=ranks.get)
+        assert (
+            any(low <= ranks[best] and ranks[worst] <= high for low, high in bars)
+            != pair["differs"]
+        )
+        assert (f"{best} ranked better than {worst}" in result["summary"]) == pair["differs"]
+
+
+def test_predictions_on_one_test_set():
+    truth = RANDOM.integers(3, size=400)
+    first, second = (
+        np.where(RANDOM.random(400) < right, truth, RANDOM.integers(3, size=400))
+        for right in (0.8, 0.7)
+    )
+    columns = {"truth": truth.tolist(), "A": first.tolist(), "B": second.tolist()}
+    result = answer(wide("scores", columns, across="cases", truth="truth"))
+    gaps = (first == truth).astype(int) - (second == truth)
+    assert result["tests"]["mcnemar"]["p"] == pytest.approx(
+        binomtest(np.sum(gaps > 0), np.sum(gaps != 0)).pvalue
+    )
+    expected = bootstrap((gaps,), np.mean, method="percentile", rng=0).confidence_interval
+    assert triple(result["pairs"][0]["difference"]) == pytest.approx(
+        [gaps.mean(), *expected], abs=0.003
+    )
+    by_mcc = answer(wide("scores", columns, across="cases", truth="truth", metric="mcc"))
+    assert by_mcc["models"][1]["score"]["value"] == pytest.approx(matthews_corrcoef(truth, second))

@@ -1,0 +1,85 @@
+import pytest
+
+from effectlab.data.load import load
+from effectlab.data.options import DataSource
+from effectlab.data.roles import propose
+from tests.support import answer, refusal
+
+LONG = "g\ty\nCtrl\t1\nctrl\t2\nDrug\t4\nDrug\t6\nctrl\t3\nSham\t9\nSham\t8\n\t5\nCtrl\t7"
+
+
+def groups(data=None, **keys):
+    result = answer(
+        {
+            "analysis": "anova",
+            "data": {"text": LONG, **(data or {})},
+            "value": "y",
+            "between": ["g"],
+            **keys,
+        }
+    )
+    return (
+        [(group["name"], group["n"]) for group in result["groups"]],
+        result["dropped"],
+        " ".join(result["notes"]),
+    )
+
+
+def test_letter_case_makes_one_group_with_a_note():
+    found, dropped, notes = groups()
+    assert (found, dropped) == ([("Ctrl", 4), ("Drug", 2), ("Sham", 2)], 1)
+    assert "“Ctrl” = “ctrl”" in notes
+    assert groups({"keep_case": True})[0] == [("Ctrl", 2), ("ctrl", 2), ("Drug", 2), ("Sham", 2)]
+
+
+def test_levels_can_be_ordered_and_left_out():
+    found, dropped, notes = groups(levels={"g": ["Sham", "Ctrl"]})
+    assert (found, dropped) == ([("Sham", 2), ("Ctrl", 4)], 1)
+    assert "“Drug”" in notes
+
+
+def test_a_row_that_is_left_out_is_reported():
+    found, _, notes = groups({"exclude_rows": [9]})
+    assert found[0] == ("Ctrl", 3)
+    assert "1 row left out by choice: 9" in notes
+
+
+def test_padding_under_a_short_column_is_not_a_gap():
+    assert (
+        answer({"analysis": "effect", "data": {"text": "A\tB\n1\t2\n2\t\n4\t5\n5\t\n7\t"}})[
+            "dropped"
+        ]
+        == 1
+    )
+
+
+def test_a_misspelt_column_gets_a_suggestion():
+    error = refusal(
+        {"analysis": "effect", "data": {"text": "weight\tB\n1\t2"}, "columns": ["wieght", "B"]}
+    )
+    assert error.message == "There is no column “wieght”. Did you mean “weight”?"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A\tB\n1\t2\n1\t3\n2\t3\n2\t2", ("wide", ["A", "B"], [], [], None)),
+        (
+            "Group 1\tGroup 2\n1\t2\n1\t3\n2\t3\n2\t2",
+            ("wide", ["Group 1", "Group 2"], [], [], None),
+        ),
+        (
+            "Group A\tGroup B\n1\t2\n1\t3\n2\t3\n2\t2",
+            ("wide", ["Group A", "Group B"], [], [], None),
+        ),
+        ("Mouse\tPre\tPost\n1\t2\t3\n2\t4\t6", ("wide", ["Pre", "Post"], [], [], "Mouse")),
+        ("dose\ty\n0\t1.5\n0\t2\n10\t3\n10\t4", ("long", ["y"], ["dose"], [], None)),
+        (
+            "id\tarm\tt\ty\n1\ta\tx\t1\n1\ta\tz\t2\n2\tb\tx\t3\n2\tb\tz\t5",
+            ("long", ["y"], ["arm"], ["t"], "id"),
+        ),
+    ],
+)
+def test_the_proposed_layout(text, expected):
+    roles = propose(load(DataSource(text=text)))
+    assert (roles.layout, roles.measures, roles.between, roles.within, roles.subject) == expected

@@ -1,0 +1,205 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from effectlab.data.editing import as_columns
+from effectlab.data.load import load
+from effectlab.data.options import DataSource
+from tests.support import answer, refusal
+
+CLEAN = {"dose": ["None", "None", "Low", "Low"], "y": [1.5, 2.0, -3.25, 1200.0]}
+
+
+def pasted(text, **options):
+    return as_columns(load(DataSource(text=text, **options)))
+
+
+def describe(text, **options):
+    return {"analysis": "describe", "data": {"text": text, **options}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dose,y\nNone,1.5\nNone,2\nLow,-3.25\nLow,1200",
+        "dose;y\r\nNone;1,5\r\nNone;2\r\nLow;−3,25\r\nLow;1.200\r\n",
+        'dose,y\nNone,"1,5"\nNone,2\nLow,"-3,25"\nLow,1 200\n',
+        "dose\ty\n None \t 1.5\nNone\u00a0\t+2\nLow\t-3.25\nLow\t1,200.00\n",
+        "dose y\nNone 1.5\nNone   2\nLow -3.25\nLow 1.2e3",
+        "\ufeffsep=|\ndose|y\nNone|1.5\nNone|2\nLow|-3.25\nLow|1'200",
+        "Study 4, second run\n\n,dose,,y\n\n,None,,1.5\n,None,,2\n,,,\n,Low,,-3.25\n,Low,,1200\n",
+        "Operator:,Ann\nGain,25\ndose,y\nNone,1.5\nNone,2\nLow,-3.25\nLow,1200\n\nSource: book 3",
+        "dose,y\n,(mg)\nNone,1.5\nNone,2\nLow,-3.25\nLow,1200\n* measured twice",
+        "dose,y\nNone,1.5\nNone,2\nLow,-3.25\nLow,1200\nMean,300.06\nSD,599.96",
+        "dose,y,\rNone,1.5,\rNone,2,\rLow,-3.25,\rLow,1200,\r",
+    ],
+)
+def test_a_table_as_people_write_it_reads_as_the_clean_one(text):
+    assert pasted(text) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,5\n2,25\n", {"Column 1": [1.5, 2.25]}),
+        ("x\n0,900\n1,250", {"x": [0.9, 1.25]}),
+        ("A,B\n1,5\n2,5", {"A": [1, 2], "B": [5, 5]}),
+        ("A\tB\n1,250\t0,5\n2,500\t1", {"A": [1.25, 2.5], "B": [0.5, 1]}),
+        ("A\tB\n1.250\t2.125", {"A": [1.25], "B": [2.125]}),
+        ("A\tB\n1,5\t2.5", {"A": [1.5], "B": [2.5]}),
+        ("A\tA\t\n1\t2\t3", {"A": [1], "A (2)": [2], "Column 3": [3]}),
+        ("1\t2\n3\t4", {"Column 1": [1, 3], "Column 2": [2, 4]}),
+        ("Ctrl\t10\t100\n1\t2\t3\n2\t3\t4", {"Ctrl": [1, 2], "10": [2, 3], "100": [3, 4]}),
+        ("10\t100\n1.5\t2.2\n1.7\t2.3\n1.6\t2.5", {"10": [1.5, 1.7, 1.6], "100": [2.2, 2.3, 2.5]}),
+        (
+            "ion,y\nNa,NA\nNull,#N/A\nK,n/a\nK,2",
+            {"ion": ["Na", "Null", "K", "K"], "y": [None, None, None, 2]},
+        ),
+        ("g\ty\nPoor\t1\nGood\t9\nAverage\t4", {"g": ["Poor", "Good", "Average"], "y": [1, 9, 4]}),
+        (
+            "a,yes\na,no\nb,yes\nb,no",
+            {"Column 1": ["a", "a", "b", "b"], "Column 2": ["yes", "no", "yes", "no"]},
+        ),
+    ],
+)
+def test_what_the_cells_show_settles_how_they_are_read(text, expected):
+    assert pasted(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A\tB\n1,250\t3\n2,500\t4", ["1,250", "1.25 or 1250", "decimal mark"]),
+        ("A;B\n1.250;3\n2.500;4", ["1.250", "decimal mark"]),
+        ("g,y\na,1,5\nb,2,5", ["line 2", "semicolons"]),
+        ('g,y\n"a,1\nb,2\n', ["line 2", "quotation mark"]),
+        ("A\tB\n", ["no rows"]),
+    ],
+)
+def test_what_is_in_doubt_is_refused_with_its_cause(text, words):
+    message = refusal(describe(text)).message
+    assert [word for word in words if word not in message] == []
+
+
+@pytest.mark.parametrize("stray", ["3x", "n.d.", "<0.5", "below LOD", "error", "-", "2,5", "inf"])
+@pytest.mark.parametrize("row", [0, 2, 4])
+def test_text_among_numbers_is_pointed_out_wherever_it_stands(stray, row):
+    lines = [f"{i + 1}.5\t{i + 2}.25" if i < 4 else "7.5\t" for i in range(5)]
+    lines[row] = stray + lines[row][3:]
+    error = refusal({"analysis": "anova", "data": {"text": "\n".join(["A\tB", *lines])}})
+    assert f"“{stray}” in row {row + 1} (line {row + 2}" in error.message
+
+
+def test_overrides():
+    assert pasted("A\n1,250", decimal=",") == {"A": [1.25]}
+    assert pasted("A\n1,250", decimal=".") == {"A": [1250]}
+    assert pasted("1\t2\n3\t4", header_row=1) == {"1": [3], "2": [4]}
+    assert pasted("a\tb\nc\td", header_row=0) == {"Column 1": ["a", "c"], "Column 2": ["b", "d"]}
+    assert pasted("1,5\n2,5", separator=",") == {"Column 1": [1, 2], "Column 2": [5, 5]}
+    assert pasted("A\n-99\nn.d.\n4", missing=["-99", "n.d."]) == {"A": [None, None, 4]}
+    assert "could mean" in refusal(describe("A\n1.250", assume_point=False)).message
+
+
+def test_percentages_are_fractions_and_keep_their_spelling_as_labels():
+    text = "dose\ty\n5%\t10 %\n5%\t12,5%\n10%\t30%\n10%\t31%"
+    result = answer({"analysis": "effect", "data": {"text": text}, "value": "y", "group": "dose"})
+    assert [(g["name"], g["mean"]["value"]) for g in result["groups"]] == [
+        ("5%", pytest.approx(0.1125)),
+        ("10%", pytest.approx(0.305)),
+    ]
+
+
+def test_the_account_says_what_was_read():
+    result = answer(describe("Title\nBy me\nA\tB\n1,5\t2\n3\t4"))
+    assert result["summary"] == "2 rows, 2 columns; decimal comma; 2 title rows skipped."
+
+
+LABELS = st.sampled_from(["None", "Bär", "é b", "Ünï", "5 µM", "x, y", 'say "a"', "a;b", "Øl"])
+AMOUNTS = st.integers(-(10**9), 10**9).map(lambda hundredths: hundredths / 100)
+ROWS = st.lists(st.tuples(LABELS, AMOUNTS, AMOUNTS | st.none()), min_size=2, max_size=12)
+
+
+@given(
+    rows=ROWS,
+    separator=st.sampled_from(",;\t"),
+    marks=st.sampled_from(
+        [(".", ""), (".", ","), (".", "’"), (",", ""), (",", "."), (",", "\u00a0")]
+    ),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+    gap=st.sampled_from(["", "NA", "#N/A"]),
+    above=st.sampled_from([[], [["My study"]], [["Run 2, plate 1"], []], [["Date:", "2 May"], []]]),
+    below=st.sampled_from([[], [[], ["Exported by the reader"]]]),
+    indent=st.integers(0, 2),
+)
+def test_any_convention_reads_back_the_same(
+    tmp_path_factory, rows, separator, marks, encoding, newline, gap, above, below, indent
+):
+    def spelt(number):
+        return gap if number is None else f"{number:_.2f}".translate({46: marks[0], 95: marks[1]})
+
+    lines = [
+        *above,
+        ["group", "x", "y"],
+        *([label, spelt(x), spelt(y)] for label, x, y in rows),
+        *below,
+    ]
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=newline).writerows(
+        [""] * indent + line for line in lines
+    )
+    path = tmp_path_factory.getbasetemp() / "convention.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    table = load(DataSource(file=str(path)))
+    assert table.names == ["group", "x", "y"]
+    assert [
+        tuple(column.cell(row) for column in table.columns) for row in range(table.rows)
+    ] == rows
+
+
+@given(rows=ROWS, top=st.integers(0, 3), left=st.integers(0, 3), as_text=st.booleans())
+def test_a_sheet_reads_back_the_same_wherever_the_table_stands(
+    tmp_path_factory, rows, top, left, as_text
+):
+    book = openpyxl.Workbook()
+    for line in [
+        ["Results"],
+        *[[]] * top,
+        *([None] * left + list(row) for row in [("g", "x", "y"), *rows]),
+    ]:
+        book.active.append([str(x) if as_text and isinstance(x, float) else x for x in line])
+    book.save(path := tmp_path_factory.getbasetemp() / "offset.xlsx")
+    table = load(DataSource(file=str(path)))
+    assert [
+        tuple(column.cell(row) for column in table.columns) for row in range(table.rows)
+    ] == rows
+
+
+@pytest.mark.parametrize(
+    ("separator", "mark", "encoding"),
+    [(",", ".", "utf-8"), (";", ",", "cp1252"), ("\t", ",", "utf-16")],
+)
+def test_a_long_file_follows_the_same_rules_to_its_last_line(tmp_path, separator, mark, encoding):
+    values = np.random.default_rng(0).normal(size=9000).round(3)
+    lines = [["Title"], [], ["id", "g", "y", "z"]]
+    lines += [
+        [f"{i:05}", "None" if i < 8000 else "Bär", str(y).replace(".", mark), "7"]
+        for i, y in enumerate(values)
+    ]
+    lines[7003][3], lines[7500][3], lines[7501][3] = "3x", "NA", "–2"
+    lines[6000:6000] = [[]]
+    path = tmp_path / "long.csv"
+    path.write_text(
+        "\n".join(separator.join(line) for line in [*lines, [], ["End of run"]]), encoding
+    )
+    table = load(DataSource(file=str(path)))
+    ids, groups, y, z = table.columns
+    assert y.numbers.tolist() == values.tolist()
+    assert (ids.label(7), groups.label(0), groups.label(8999)) == ("00007", "None", "Bär")
+    assert [z.cell(row) for row in (7000, 7497, 7498)] == ["3x", None, -2]
+    assert table.place(7000) == "row 7,001 (line 7,005 of the source)"
