@@ -9,11 +9,11 @@ def main() -> int:
     from effectlab import cli
 
     arguments = cli.parse_arguments(sys.argv[1:])
-    if arguments.command == "run":
+    if arguments.command != "open":
         return cli.run(arguments)
     from gui.launch import launch
 
-    return launch()
+    return launch(arguments.file)
 
 
 if __name__ == "__main__":

@@ -1,34 +1,72 @@
-"""The command line. Analyses are imported only once there is a request to run."""
+"""The command line's words. It imports nothing heavy, since the window starts through it too."""
 
 import argparse
 import io
-import json
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from effectlab import __version__
-from effectlab.errors import InputError
-from effectlab.phrases import quoted
-from effectlab.progress import unwatched
+
+_COMMANDS = ("run", "self-test", "open")
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="effectlab",
         description="How big is the difference, how sure are we, and does it matter? "
-        "With no arguments, the window opens.",
+        "With no arguments the window opens; with a project or a data file, it opens that.",
     )
     parser.add_argument("--version", action="version", version=f"EffectLab {__version__}")
     commands = parser.add_subparsers(dest="command")
-    run = commands.add_parser("run", help="run requests and print their results")
-    run.add_argument("requests", nargs="+", type=Path, metavar="REQUEST.json")
+    _add_run(commands.add_parser("run", help="run requests, or rerun a project, without a window"))
+    commands.add_parser("self-test", help="check this installation against reference values")
+    commands.add_parser("open", help="open the window (the default)").add_argument(
+        "file", nargs="?", type=Path
+    )
+    implied = not words or not (words[0] in _COMMANDS or words[0].startswith("-"))
+    arguments = parser.parse_args(["open"] * implied + list(words))
+    if arguments.command == "open" and arguments.file and not arguments.file.exists():
+        parser.error(f"{arguments.file} is neither a command nor a file")
+    return arguments
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        if arguments.command == "self-test":
+            from effectlab.self_test import self_test
+
+            passed, report = self_test()
+            print(report)
+            return int(not passed)
+        from effectlab.batch import Batch
+
+        return Batch(arguments).run()
+    except KeyboardInterrupt:
+        return 130
+
+
+def _add_run(run: argparse.ArgumentParser) -> None:
+    run.add_argument(
+        "requests",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a JSON request or a .effectlab project",
+    )
     run.add_argument(
         "--format",
         choices=("text", "json"),
-        default="text",
-        help="a report to read (the default), or one line of JSON a request",
+        help="print a report to read (the default), or one line of JSON a request",
+    )
+    run.add_argument(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a report (docx, pdf, html, md, tex, xlsx, csv, json) or a figure (png, tiff, svg)",
     )
     run.add_argument(
         "--workers",
@@ -37,61 +75,17 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         help="processes for an experiment (default: one a core)",
     )
     run.add_argument("--cluster", metavar="ADDRESS", help="run experiments on this Dask scheduler")
-    return parser.parse_args(words)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    """A refused request does not stop the others. The exit status is 1 if any was refused."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    refused = False
-    for path in arguments.requests:
-        try:
-            print(_answer(path, arguments), flush=True)
-        except InputError as error:
-            refused = True
-            if arguments.format == "json":
-                print(
-                    json.dumps({"error": {"field": error.field, "message": error.message}}),
-                    flush=True,
-                )
-            else:
-                print(
-                    ": ".join(filter(None, [str(path), error.field, error.message])),
-                    file=sys.stderr,
-                )
-        except KeyboardInterrupt:
-            return 130
-    return int(refused)
-
-
-def _answer(path: Path, arguments: argparse.Namespace) -> str:
-    from effectlab import analyses
-    from effectlab.analyses.result import Result, as_json
-    from effectlab.report.export.plain_text import report_text
-
-    request = analyses.parse(_read_json(path), path.parent)
-    result: Result
-    if request.analysis == "experiment":
-        from effectlab.analyses.experiment.bench import Bench
-
-        with closing(Bench(arguments.workers, arguments.cluster)) as bench:
-            result = analyses.run(request, unwatched, bench=bench)
-    else:
-        result = analyses.run(request)
-    if arguments.format == "json":
-        return json.dumps({"analysis": request.analysis, **as_json(result)}, allow_nan=False)
-    return report_text(analyses.present(request, result))
-
-
-def _read_json(path: Path) -> object:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError("", f"{quoted(path)} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError("", f"{quoted(path.name)} is not valid JSON: {error}.") from error
+    figure = run.add_argument_group("for a figure")
+    figure.add_argument(
+        "--figure",
+        type=_at_least_one,
+        metavar="N",
+        help="which one (default: 1); with it, pdf gives the figure alone",
+    )
+    figure.add_argument("--width-mm", type=float, default=160, metavar="MM", help="default: 160")
+    figure.add_argument("--dpi", type=float, default=300, help="default: 300")
+    figure.add_argument("--greyscale", action="store_true")
+    figure.add_argument("--title", default="")
 
 
 def _at_least_one(text: str) -> int:

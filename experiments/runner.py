@@ -24,10 +24,10 @@ class Ledger:
     """Another thread may read it while a run adds to it."""
 
     def __init__(self) -> None:
-        self._outcomes: dict[tuple[str, Scheme, Settings], dict[int, Outcome]] = {}
+        self.entries: dict[tuple[str, Scheme, Settings], dict[int, Outcome]] = {}
 
     def outcomes(self, study: Study, model: Settings) -> dict[int, Outcome]:
-        return self._outcomes.setdefault((study.dataset.fingerprint, study.scheme, model), {})
+        return self.entries.setdefault((study.dataset.fingerprint, study.scheme, model), {})
 
     def fits(self, study: Study, model: Settings) -> list[Fit]:
         """From the first split up to the first that is missing."""

@@ -18,6 +18,7 @@ class Step:
     redo: Callable[[], object]
     # Steps on the same subject with no pause between them, such as keystrokes, are one.
     subject: object = None
+    keeps: tuple[object, ...] = ()  # The datasets that it needs to exist.
     size: int = 0  # The bytes that only this step keeps alive.
     when: float = field(default_factory=time.monotonic)
 
@@ -38,7 +39,7 @@ class History(QObject):
             and step.subject == last.subject
             and step.when - last.when < _PAUSE_SECONDS
         ):
-            step = replace(step, undo=self.done.pop().undo)
+            step = replace(step, undo=self.done.pop().undo, keeps=(*last.keeps[:1], *step.keeps))
         self.done.append(step)
         self.undone.clear()
         while len(self.done) > _MOST_STEPS or sum(old.size for old in self.done[:-1]) > _MOST_BYTES:

@@ -25,23 +25,26 @@ class Jobs(QObject):
         super().__init__(parent)
         self._threads = ThreadPoolExecutor(6, "job")
         self._drawing_thread = ThreadPoolExecutor(1, "drawing")  # matplotlib is not thread-safe.
-        self._channels: list[Channel] = []
+        self._busy: set[Channel] = set()
         self._closed = False
         self._relay.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def channel(self, drawing: bool = False) -> "Channel":
+    def channel(self, owner: QObject | None = None, drawing: bool = False) -> "Channel":
+        """Its jobs are cancelled when `owner` is destroyed."""
         threads = self._drawing_thread if drawing else self._threads
-        self._channels.append(Channel(threads, self._relay.emit, keep_pace=drawing))
-        return self._channels[-1]
+        channel = Channel(threads, self._relay.emit, self._busy, keep_pace=drawing)
+        if owner:
+            owner.destroyed.connect(lambda: channel.cancel())
+        return channel
 
     @property
     def idle(self) -> bool:
-        return not any(channel.busy for channel in self._channels)
+        return not self._busy
 
     def close(self) -> None:
         self._closed = True
-        for channel in self._channels:
-            channel.cancel()
+        for channel in list(self._busy):
+            channel.cancel(quietly=True)
         for threads in (self._threads, self._drawing_thread):
             threads.shutdown(cancel_futures=True)
 
@@ -78,9 +81,14 @@ class Channel:
     """
 
     def __init__(
-        self, threads: ThreadPoolExecutor, relay: Callable[[object], None], keep_pace: bool
+        self,
+        threads: ThreadPoolExecutor,
+        relay: Callable[[object], None],
+        busy: set["Channel"],
+        keep_pace: bool,
     ) -> None:
         self._threads, self._relay, self._keep_pace = threads, relay, keep_pace
+        self._busy = busy
         self._running: _Job | None = None
         self._waiting: _Job | None = None
 
@@ -104,7 +112,9 @@ class Channel:
         self._waiting = _Job(work, done, failed, cancelled)
         self._start_next()
 
-    def cancel(self) -> None:
+    def cancel(self, quietly: bool = False) -> None:
+        for job in filter(None, (self._waiting, self._running)) if quietly else ():
+            job.stop.set()
         self._cancel(self._waiting, self._running)
 
     def _cancel(self, *jobs: _Job | None) -> None:
@@ -115,11 +125,13 @@ class Channel:
     def _start_next(self) -> None:
         if self._running is None and (job := self._waiting):
             self._running, self._waiting = job, None
+            self._busy.add(self)
             future = self._threads.submit(job.work, job.report)
             future.add_done_callback(lambda _: self._relay(partial(self._finish, job, future)))
 
     def _finish(self, job: _Job, future: Future[Any]) -> None:
         self._running = None
+        self._busy.discard(self)
         self._start_next()
         if job.stop.is_set():
             return

@@ -8,7 +8,9 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from effectlab import __version__
-from gui import theme, widgets
+from effectlab.data import EXTENSIONS
+from effectlab.project import EXTENSION
+from gui import dialogs, theme, widgets
 from gui.tabs import TITLES
 from gui.workspace import recent_files
 
@@ -35,7 +37,13 @@ def _add(
 
 
 def _file(window: "Window", menu: QMenu) -> None:
-    _add(menu, "&Open…", lambda: window.with_data_tab(lambda tab: tab.data.browse()), _Keys.Open)
+    def browse() -> None:
+        kinds = [EXTENSION[1:], *EXTENSIONS]
+        if path := dialogs.ask_what_to_open(window, "Open", "Projects and tables", kinds):
+            window.open_file(path)
+
+    _add(menu, "&New project", window.project.new, _Keys.New)
+    _add(menu, "&Open a project or data…", browse, _Keys.Open)
     recent = menu.addMenu("Open &recent")
 
     def list_recent() -> None:
@@ -45,6 +53,22 @@ def _file(window: "Window", menu: QMenu) -> None:
         recent.setEnabled(not recent.isEmpty())
 
     menu.aboutToShow.connect(list_recent)
+    _add(menu, "&Save project", window.project.save, _Keys.Save)
+    _add(menu, "Save project &as…", window.project.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
+    _add(
+        menu,
+        "&Export this analysis…",
+        lambda: window.with_exports(lambda out: out.export_analysis()),
+        "Ctrl+E",
+    )
+    _add(
+        menu,
+        "Export the &whole project…",
+        lambda: window.with_exports(lambda out: out.export_project()),
+        "Ctrl+Shift+E",
+    )
+    _add(menu, "&Print…", lambda: window.with_exports(lambda out: out.print()), _Keys.Print)
     menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -65,6 +89,7 @@ def _edit(window: "Window", menu: QMenu) -> None:
     _add(
         menu, "&Paste data", lambda: window.with_data_tab(lambda tab: tab.paste_data()), _Keys.Paste
     )
+    _add(menu, "Copy as re&quest", lambda: window.with_exports(lambda out: out.copy_request()))
     _add(
         menu,
         "&Clear this analysis",
@@ -96,6 +121,7 @@ def _help(window: "Window", menu: QMenu) -> None:
         partial(window.show_help, "other-numbers"),
     )
     menu.addSeparator()
+    _add(menu, "&Self-test…", window.show_self_test)
     about = (
         f"EffectLab {__version__}\nHow big is the difference, how sure are we, and does it "
         "matter?\n\nMIT licence. It uses Qt under the LGPL."

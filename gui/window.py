@@ -10,15 +10,20 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QTabBar, QWidget
 
+from effectlab.project import EXTENSION
 from gui import widgets
 from gui.help import Help
 from gui.menus import build_menus
+from gui.project_file import ProjectFile
+from gui.recovery import RecoveryFile
+from gui.self_test_dialog import SelfTestDialog
 from gui.tabs import TITLES
 from gui.theme import icon
 from gui.user_folders import settings
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from gui.exports import Exports
     from gui.tabs.base import BaseTab
 
 _NAMES = list(TITLES)
@@ -27,7 +32,7 @@ _WORD_MILLISECONDS = 2500
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, recovery: RecoveryFile | None = None) -> None:
         super().__init__()
         self.setWindowTitle("EffectLab")
         self.setWindowIcon(icon("effectlab"))
@@ -37,6 +42,8 @@ class Window(QMainWindow):
         self._importing = {name: workspace.jobs.channel() for name in TITLES}
         self._waiting: dict[str, list[Callable[[BaseTab], object]]] = {name: [] for name in TITLES}
         self._help: Help | None = None
+        self._may_close = False
+        self.project = ProjectFile(self, recovery or RecoveryFile())
 
         page = QWidget(self)
         top = QFrame(page)
@@ -87,7 +94,7 @@ class Window(QMainWindow):
         return _NAMES[self.tab_bar.currentIndex()]
 
     def show_tab(self, name: str) -> None:
-        self.tab_bar.setCurrentIndex(_NAMES.index(name))
+        self.tab_bar.setCurrentIndex(_NAMES.index(name) if name in _NAMES else 0)
 
     def with_tab(self, name: str, use: Callable[["BaseTab"], object]) -> None:
         """At once if the tab is built; else when its modules have loaded in the background."""
@@ -106,11 +113,30 @@ class Window(QMainWindow):
         self.with_tab(self.current_name, use)
 
     def open_file(self, path: Path) -> None:
-        self.with_data_tab(lambda tab: tab.open_data(path))
+        if path.suffix.lower() == EXTENSION:
+            self.project.open(path)
+        else:
+            self.with_data_tab(lambda tab: tab.open_data(path))
+
+    def with_exports(self, use: Callable[["Exports"], object]) -> None:
+        self.workspace.jobs.channel().submit(
+            lambda _: import_module("gui.exports"), lambda module: use(module.Exports(self))
+        )
+
+    def close_now(self) -> None:
+        self._may_close = True
+        self.close()
 
     def show_help(self, page: str | None = None) -> None:
         self._help = self._help or Help(self)
         self._help.show_page(page or self.current_name)
+
+    def show_self_test(self) -> None:
+        self._say("Testing…")
+        self.workspace.jobs.channel(drawing=True).submit(
+            lambda _: import_module("effectlab.self_test").self_test(),
+            lambda found: SelfTestDialog(self, *found).open(),
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -121,9 +147,14 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.project.is_modified and not self._may_close:
+            event.ignore()
+            self.project.once_safe(self.close_now)
+            return
         settings().setValue("geometry", self.saveGeometry())
         self.hide()
         self.workspace.jobs.close()
+        self.project.close()
         for tab in self.tabs.values():
             tab.shut_down()
 

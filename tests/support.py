@@ -25,18 +25,6 @@ def refusal(request):
     return caught.value
 
 
-def look_up(node, path):
-    """Follow `a/b/c`. In a list, `#2` is a position and any other step is a row's name."""
-    for step in path.split("/"):
-        if not isinstance(node, list):
-            node = node[step]
-        elif step.startswith("#"):
-            node = node[int(step[1:])]
-        else:
-            node = next(row for row in node if row["name"] == step)
-    return node
-
-
 def triple(estimate):
     return [estimate["value"], estimate["low"], estimate["high"]]
 

@@ -5,12 +5,14 @@ import io
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from effectlab.data import limits, spelling
 from effectlab.data.cells import Conventions, interpret, raw_column
 from effectlab.data.header import find_start
+from effectlab.data.options import DataSource
 from effectlab.data.separator import split
 from effectlab.data.sheet import columns_of, top_of
 from effectlab.data.table import NO_TEXT, Cell, Column, Mark, Table, distinct_names, no_texts
@@ -128,7 +130,7 @@ def with_column_inserted(table: Table, before: int) -> Table:
 
 def without_columns(table: Table, positions: Collection[int]) -> Table:
     kept = tuple(column for index, column in enumerate(table.columns) if index not in positions)
-    return replace(table, columns=kept) if kept else Table(())
+    return replace(table, columns=kept) if kept else Table((), table.reading)
 
 
 def with_exclusion_toggled(table: Table, rows: Iterable[range]) -> Table:
@@ -145,6 +147,17 @@ def as_columns(table: Table) -> dict[str, list[Cell]]:
         end = max(column.recorded, filled[-1] + 1 if len(filled) else 0)
         columns[column.name] = [column.cell(row) for row in range(end)]
     return columns
+
+
+def as_source(table: Table, read_from: DataSource | None) -> dict[str, Any]:
+    """A request's `data` that gives this table: its file or text if unedited, else its cells."""
+    if read_from and not table.reading.edited:
+        return read_from.model_dump(mode="json", exclude_defaults=True)
+    columns = as_columns(table)
+    rows = max(map(len, columns.values()), default=0)
+    excluded = [row + 1 for row in sorted(table.excluded) if row < rows]
+    options = {"exclude_rows": excluded, "keep_case": table.keep_case}
+    return {"columns": columns} | {key: value for key, value in options.items() if value}
 
 
 def _unused_name(table: Table) -> str:

@@ -21,21 +21,6 @@ from effectlab.errors import InputError
 from effectlab.phrases import quoted
 from effectlab.progress import Progress, unwatched
 
-EXTENSIONS = (
-    "csv",
-    "tsv",
-    "txt",
-    "dat",
-    "xlsx",
-    "xlsm",
-    "xlsb",
-    "xls",
-    "ods",
-    "sav",
-    "zsav",
-    "dta",
-)
-
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SPSS_SIGNATURES = (b"$FL2", b"$FL3")
 _MARKUP_SIGNATURES = (b"<?xml", b"<html", b"<!doc", b"<tabl", b"%pdf-")

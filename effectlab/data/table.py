@@ -108,6 +108,7 @@ class Reading:
     source: str = ""
     remarks: tuple[str, ...] = ()  # For the one-line account.
     notes: tuple[str, ...] = ()  # Those that a result must repeat.
+    edited: bool = False
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None

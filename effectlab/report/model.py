@@ -1,7 +1,7 @@
 """A report as plain data. Every string may hold the styles of `text`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from effectlab.report.figure import Figure
@@ -37,6 +37,21 @@ class Table:
             if cell is None or isinstance(cell, str)
             else (column.format or row.format)(cell)
             for column, cell in zip(self.columns, row.cells, strict=True)
+        ]
+
+    def in_parts(self, most_columns: int) -> list["Table"]:
+        """Narrower tables that each repeat the first column."""
+        step = most_columns - 1
+        return [
+            replace(
+                self,
+                columns=[self.columns[0], *self.columns[start : start + step]],
+                rows=[
+                    replace(row, cells=[row.cells[0], *row.cells[start : start + step]])
+                    for row in self.rows
+                ],
+            )
+            for start in range(1, max(2, len(self.columns)), step)
         ]
 
     def is_numeric(self, column: int) -> bool:

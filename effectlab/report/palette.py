@@ -39,3 +39,11 @@ DARK = Palette(
     accent="#79aaff",
     series=("#56b4e9", "#e69f00", "#2fc79a", "#f0803c", "#dd92bc", "#f0e442", "#aab2bf"),
 )
+GREY = Palette(
+    paper="#ffffff",
+    ink="#000000",
+    muted="#666666",
+    grid="#ebebeb",
+    accent="#222222",
+    series=("#222222", "#9a9a9a", "#5a5a5a", "#c4c4c4"),
+)

@@ -1,6 +1,7 @@
 """A table that the user can edit, as Qt's model of it. Tabs that show the same data share one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -49,17 +50,16 @@ class Dataset(QAbstractTableModel):
     ) -> None:
         super().__init__(workspace)
         self.name, self.table, self.source = name, table, source
-        self.original = table  # As it was read from `source`.
         self.is_example = example
         self.profile: Profile | None = None
-        self._workspace, self._profiling = workspace, workspace.jobs.channel()
+        self._workspace, self._profiling = workspace, workspace.jobs.channel(self)
         self._shape = self._wanted_shape()
         self._find_profile()
 
     @property
     def is_disposable(self) -> bool:
         """Whether it holds none of the user's work, so that a paste may take its place."""
-        return not self.table.rows or (self.is_example and self.table is self.original)
+        return not self.table.rows or (self.is_example and not self.table.reading.edited)
 
     def edit(self, name: str, change: Callable[[Table], Table]) -> None:
         try:
@@ -68,13 +68,20 @@ class Dataset(QAbstractTableModel):
             self.refused.emit(error)
             return
         if after is not before:
+            after = replace(after, reading=replace(after.reading, edited=True))
             lost = [
                 c for c in before.columns if all(c.numbers is not o.numbers for o in after.columns)
             ]
             size = sum(column.numbers.nbytes for column in lost)
             self._show(after)
             self._workspace.history.record(
-                Step(name, lambda: self._show(before), lambda: self._show(after), size=size)
+                Step(
+                    name,
+                    lambda: self._show(before),
+                    lambda: self._show(after),
+                    keeps=(self,),
+                    size=size,
+                )
             )
 
     def rowCount(self, parent: Index = _ROOT) -> int:

@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
-from effectlab.data import editing
+from effectlab.data import EXTENSIONS, editing
 from effectlab.data.account import account
-from effectlab.data.load import EXTENSIONS, load
+from effectlab.data.load import load
 from effectlab.data.options import DataSource
 from effectlab.data.table import Mark, Table
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed
-from gui import widgets
+from gui import dialogs, widgets
 from gui.data.dataset import Dataset
 from gui.data.grid import Grid
 from gui.data.reading_dialog import ReadingDialog
 from gui.form.choices import DropDown
-from gui.workspace import Workspace, own_mark, recent_files, remember
+from gui.workspace import Workspace, own_mark, remember
 
 _PROGRESS_MILLISECONDS = 100
 
@@ -48,6 +48,10 @@ class DataPanel(QWidget):
         )
         commands = widgets.icon_button(self, "more", "Edit rows and columns", None)
         commands.setMenu(self.grid.menu)
+        self.grid.menu.addSeparator()
+        self.grid.menu.addAction(
+            "Remove the data that no analysis uses", workspace.drop_unused_datasets
+        )
 
         self.message = widgets.label(self, role="error", wrap=True)
         self._remedies: list[Callable[[], object]] = []
@@ -101,10 +105,8 @@ class DataPanel(QWidget):
         )
 
     def browse(self) -> None:
-        start = next((str(path.parent) for path in recent_files()), "")
-        kinds = f"Tables ({' '.join(f'*.{kind}' for kind in EXTENSIONS)});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Open data", start, kinds)[0]:
-            self.open(Path(name))
+        if path := dialogs.ask_what_to_open(self, "Open data", "Tables", EXTENSIONS):
+            self.open(path)
 
     def open(self, path: Path) -> None:
         self._load(DataSource(file=str(path), assume_point=own_mark() == "."))

@@ -46,7 +46,11 @@ class ReadingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("How the data are read")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._source, self._reading = workspace, source, workspace.jobs.channel()
+        self._workspace, self._source, self._reading = (
+            workspace,
+            source,
+            workspace.jobs.channel(self),
+        )
         self._found: tuple[DataSource, Table] | None = None
         self.form = form = Form(self)
         form.add(
@@ -90,7 +94,6 @@ class ReadingDialog(QDialog):
         widgets.column(
             form, self.preview, self.account, buttons, on=self, margins=(widgets.WIDE, widgets.WIDE)
         )
-        self.finished.connect(lambda: self._reading.cancel())
         self.resize(760, 560)
         self._read()
 

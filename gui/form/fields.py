@@ -18,6 +18,13 @@ from gui.workspace import own_mark
 _SLIDER_STEPS = 200
 
 
+def _marks_swapped(text: str) -> str:
+    """A state has a decimal point, so that 1,500 means the same when opened in another country."""
+    if own_mark() == ".":
+        return text
+    return re.sub(r"[.,](?=\d)", lambda mark: "," if mark[0] == "." else ".", text)
+
+
 class Field(QWidget):
     """`key` is its path in the request. A key that starts with `_` only steers the form."""
 
@@ -74,9 +81,7 @@ class Text(Field):
         return self.line.text()
 
     def restore(self, state: Any) -> None:
-        self.line.setText(
-            state if isinstance(state, str) else as_typed(state).replace(".", own_mark())
-        )
+        self.line.setText(state)
         self.line.setCursorPosition(0)
 
     def value(self) -> Any:
@@ -100,8 +105,14 @@ class Number(Text):
         if default is not None:
             self.restore(default)
 
+    def state(self) -> str:
+        return _marks_swapped(super().state())
+
+    def restore(self, state: Any) -> None:
+        super().restore(_marks_swapped(state if isinstance(state, str) else as_typed(state)))
+
     def value(self) -> Any:
-        return self._number(text) if (text := self.state().strip()) else None
+        return self._number(text) if (text := self.line.text().strip()) else None
 
     def _number(self, text: str) -> float:
         if self._whole and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text):
@@ -119,7 +130,7 @@ class Numbers(Number):
     """Separated by spaces or semicolons, or by commas where those cannot be decimal marks."""
 
     def value(self) -> Any:
-        text = self.state().strip(" ,;")
+        text = self.line.text().strip(" ,;")
         commas_separate = self._whole or (own_mark() == "." and not re.search(r"\d[\s;]", text))
         parts = re.split(r"[\s;,]+" if commas_separate else r",?[\s;]+", text)
         return [self._number(part) for part in parts if part] or None
@@ -151,7 +162,7 @@ class Slider(Number):
         if self.slider.isSliderDown() or self.slider.hasFocus():
             return
         low, high = self._span()
-        size = min(high, max(low, abs(parse_typed(self.state().strip("% "), own_mark()))))
+        size = min(high, max(low, abs(parse_typed(self.state().strip("% "), "."))))
         share = (
             math.log(size / low, high / low) if self._logarithmic else (size - low) / (high - low)
         )

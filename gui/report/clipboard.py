@@ -3,8 +3,8 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
+from effectlab.report.export.delimited import tab_separated
 from effectlab.report.export.html import table_html, text_html
-from effectlab.report.export.plain_text import tab_separated
 from effectlab.report.model import Table
 from effectlab.report.text import plain
 
@@ -20,5 +20,8 @@ def copy_table(table: Table) -> None:
 def _copy(text: str, html: str) -> None:
     content = QMimeData()
     content.setText(text)
-    content.setHtml(f'<html><head><meta charset="utf-8"></head><body>{html}</body></html>')
+    content.setHtml(
+        '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta '
+        f'charset="utf-8"></head><body>{html}</body></html>'
+    )
     QApplication.clipboard().setMimeData(content)

@@ -1,6 +1,8 @@
 """A report's figures. matplotlib draws them on its own thread, so the window never waits for it."""
 
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -16,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from effectlab.report.figure import Figure
-from effectlab.report.palette import LIGHT, Palette
+from effectlab.report.palette import Palette
 from effectlab.report.text import plain
 from gui import widgets
 from gui.report.clipboard import copy_text
@@ -28,7 +30,6 @@ if TYPE_CHECKING:
 
 _USUAL_HEIGHT = 290
 _SCREEN_DPI = 96
-_PRINT_DPI, _PRINT_WIDTH = 300, 1950
 
 
 def _draw(figure: Figure, palette: Palette, pixels: tuple[int, int], dpi: float) -> "Picture":
@@ -126,6 +127,7 @@ class FigureView(QWidget):
         self.commands = widgets.row(
             widgets.button(self, "Copy figure", self.copy, "quiet", "copy"),
             widgets.button(self, "Copy legend", self.copy_legend, "quiet", "copy"),
+            widgets.button(self, "Save", self.save, "quiet", "save"),
             spacing=0,
         )
         widgets.column(
@@ -147,16 +149,25 @@ class FigureView(QWidget):
         self._show_current()
 
     def copy(self) -> None:
-        def put(picture: "Picture") -> None:
-            image = _image(picture)
-            image.setDotsPerMeterX(round(_PRINT_DPI / 0.0254))
-            image.setDotsPerMeterY(image.dotsPerMeterX())
-            QApplication.clipboard().setImage(image)
+        figure = self.current
+
+        def draw(_: object) -> bytes:
+            from effectlab.report.export.picture import picture
+
+            return picture(figure, "png")
+
+        def put(png: bytes) -> None:
+            QApplication.clipboard().setImage(QImage.fromData(png))
             self._workspace.said.emit("Figure copied")
 
+        self._copying.submit(draw, put)
+
+    def save(self) -> None:
+        def show(module: ModuleType) -> None:
+            module.FigureDialog(self.window(), self._workspace, figure).open()
+
         figure = self.current
-        pixels = _PRINT_WIDTH, round(0.5 * _PRINT_WIDTH * figure.height)
-        self._copying.submit(lambda _: _draw(figure, LIGHT, pixels, _PRINT_DPI), put)
+        self._copying.submit(lambda _: import_module("gui.report.figure_dialog"), show)
 
     def copy_legend(self) -> None:
         copy_text(self.current.legend)

@@ -1,14 +1,13 @@
 """Inputs on the left, the answer on the right, and the one way from the first to the second."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 import resources
 from effectlab import analyses
@@ -20,35 +19,21 @@ from effectlab.data.options import DataSource
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from effectlab.progress import Progress
-from effectlab.report.model import Report
+from effectlab.provenance import settings_of
 from gui import widgets
+from gui.analysis import Analysis, Answer, Inputs, Record, Shelf
 from gui.data.dataset import Dataset
 from gui.data.panel import DataPanel
 from gui.form.choices import Choice
-from gui.form.fields import Number
+from gui.form.fields import Lines, Number
 from gui.form.form import Condition, Form
 from gui.history import Step
 from gui.report.view import ReportView
+from gui.tabs.analysis_bar import AnalysisBar
 from gui.workspace import Workspace
 
 _INPUTS_WIDTH = 420
 _SCALES = {"cohen": "Cohen's", "sawilowsky": "Sawilowsky's", "four_band": "Four bands"}
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """All that the user has put into a tab."""
-
-    form: Mapping[str, Any]
-    dataset: Dataset
-    example: str | None = None  # The title of the worked example that it still is.
-
-
-@dataclass(frozen=True)
-class Answer:
-    request: BaseRequest
-    result: Result
-    report: Report
 
 
 class BaseTab(QWidget):
@@ -77,19 +62,21 @@ class BaseTab(QWidget):
         splitter.setSizes([_INPUTS_WIDTH, 900])
         widgets.column(splitter, on=self)
 
-        self.inputs = self._example_inputs(next(iter(self.examples)))
-        self.banner = self._build_banner(page)
-        self.form = Form(page)
-        self.data = DataPanel(self.form, workspace, self.inputs.dataset)
+        self._shown = self.inputs.dataset
+        self.bar, self.form = AnalysisBar(page, self), Form(page)
+        self.data = DataPanel(self.form, workspace, self._shown)
         self.data.hide()
         self._uses_data: Condition = lambda: False
         self.build()
-        widgets.column(self.banner, self.form, widgets.STRETCH, on=page, margins=(widgets.WIDE, 12))
+        self.form.section("Notes", folded=True)
+        self.form.add(Lines("_notes", "Saved with the project, and shown in its reports"))
+        widgets.column(self.bar, self.form, widgets.STRETCH, on=page, margins=(widgets.WIDE, 12))
         self.form.edited.connect(self._on_edit)
         self.data.chosen.connect(self.use_dataset)
         self.data.changed.connect(self.refresh)
         self.data.profiled.connect(self.refresh)
-        self.set_inputs(self.inputs)
+        workspace.replaced.connect(self.show_inputs)
+        self.show_inputs()
 
     def build(self) -> None:
         raise NotImplementedError
@@ -114,6 +101,17 @@ class BaseTab(QWidget):
 
     def shut_down(self) -> None:
         """Release whatever outlives the window's jobs."""
+
+    @property
+    def shelf(self) -> Shelf:
+        if self.name not in self.workspace.shelves:
+            first = Analysis("Analysis 1", self.example_inputs(next(iter(self.examples))))
+            self.workspace.shelves[self.name] = Shelf((first,), first)
+        return self.workspace.shelves[self.name]
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.shelf.current.inputs
 
     @property
     def uses_data(self) -> bool:
@@ -145,8 +143,13 @@ class BaseTab(QWidget):
         """Take over a request that another tab made."""
         raise NotImplementedError
 
-    def show_example(self, title: str) -> None:
-        self.change_inputs("opening an example", self._example_inputs(title))
+    def take_up(self, name: str, inputs: Inputs) -> None:
+        """In a new analysis, where the one on show holds the user's work."""
+        blank = not self.inputs.form and not self.inputs.dataset.table.rows
+        if self.shelf.current.is_own and not (blank or self.inputs.example):
+            self.bar.add(inputs)
+        else:
+            self.change_inputs(name, inputs)
 
     def clear(self) -> None:
         self.change_inputs("clearing", self.blank_inputs())
@@ -156,23 +159,33 @@ class BaseTab(QWidget):
 
     def use_dataset(self, dataset: Dataset) -> None:
         """An example's settings go with its data. The user's stay, but for columns and levels."""
-        kept = {} if self.inputs.example else self.form.settings()
+        kept = self.form.settings()
+        if self.inputs.example:
+            given = self.examples.get(self.inputs.example, {}).get("form", {})
+            kept = {key: value for key, value in kept.items() if key not in given}
         self.change_inputs("changing the data", Inputs(kept | self.data_form(), dataset))
 
     def change_inputs(self, name: str, inputs: Inputs) -> None:
-        self._record(name, inputs)
-        self.set_inputs(inputs)
+        self._keep(name, inputs)
+        self.show_inputs()
 
-    def set_inputs(self, inputs: Inputs) -> None:
-        if inputs.dataset is not self.inputs.dataset:
+    def show_shelf(self, shelf: Shelf, inputs: Inputs | None = None) -> None:
+        self.workspace.shelves[self.name] = shelf
+        shelf.current.inputs = inputs or shelf.current.inputs
+        self.workspace.tab_requested.emit(self.name)
+        self.show_inputs()
+
+    def show_inputs(self) -> None:
+        inputs = self.inputs
+        if inputs.dataset is not self._shown:
             self.report_view.clear()
-        self.inputs = inputs
+        self._shown = inputs.dataset
         self.form.restore(inputs.form)
         self.data.show_dataset(inputs.dataset)
         self.refresh()
 
     def refresh(self) -> None:
-        self._show_banner()
+        self.bar.update_view()
         self.answer = None
         self.report_view.show_working()
         profile = self.data.dataset.profile
@@ -182,6 +195,7 @@ class BaseTab(QWidget):
         if self.uses_data and (profile is None or not self.data.dataset.table.rows):
             self._computing.cancel()
             if profile:
+                self.shelf.current.record = None
                 self._clear_errors()
                 self.report_view.show_obstacle(
                     "Type or paste your data on the left, or open a file."
@@ -200,9 +214,8 @@ class BaseTab(QWidget):
 
     def show_error(self, error: InputError) -> None:
         self._clear_errors()
-        self.answer, self.error = None, error
-        place: QWidget | None = self.form.show_error(error)
-        if place is None and self.uses_data and error.field:
+        self.answer, self.error, self.shelf.current.record = None, error, None
+        if self.form.show_error(error) is None and self.uses_data and error.field:
             self.data.show_error(error)
         self.report_view.show_obstacle(
             self.form.in_own_words(error).partition(" Set the decimal mark")[0]
@@ -221,6 +234,8 @@ class BaseTab(QWidget):
     def _show_answer(self, answer: Answer) -> None:
         self._clear_errors()
         self.answer = answer
+        table = getattr(answer.request, "data", None)
+        self.shelf.current.record = Record(settings_of(answer.request), table, answer.result)
         self.data.say_what_was_read(self.group_sizes(answer.result) if self.uses_data else ())
         self.report_view.show_report(answer.report)
         self.answered.emit()
@@ -233,21 +248,20 @@ class BaseTab(QWidget):
     def _on_edit(self, key: str) -> None:
         # An example stays one while its data do. With no data, any change makes it the user's.
         example = self.inputs.example if self.uses_data else None
-        inputs = Inputs(self.form.state(), self.inputs.dataset, example)
-        self._record("a setting", inputs, (self.name, key))
-        self.inputs = inputs
+        self._keep("a setting", Inputs(self.form.state(), self.inputs.dataset, example), key)
+        self.shelf.current.touched = True
         self.refresh()
 
-    def _record(self, name: str, after: Inputs, subject: object = None) -> None:
-        def go_to(inputs: Inputs) -> None:
-            self.workspace.tab_requested.emit(self.name)
-            self.set_inputs(inputs)
-
+    def _keep(self, name: str, inputs: Inputs, key: str | None = None) -> None:
+        shelf, before = self.shelf, self.inputs
+        undo, redo = (partial(self.show_shelf, shelf, state) for state in (before, inputs))
+        shelf.current.inputs, shelf.current.record, shelf.current.touched = inputs, None, False
+        subject = key and (shelf.current, key)
         self.workspace.history.record(
-            Step(name, partial(go_to, self.inputs), partial(go_to, after), subject)
+            Step(name, undo, redo, subject, keeps=(before.dataset, inputs.dataset))
         )
 
-    def _example_inputs(self, title: str) -> Inputs:
+    def example_inputs(self, title: str) -> Inputs:
         example = self.examples[title]
         if "table" not in example:
             return Inputs(example.get("form", {}), self.blank_inputs().dataset, title)
@@ -255,25 +269,3 @@ class BaseTab(QWidget):
             self.workspace, "Example data", load(DataSource(text=example["table"])), example=True
         )
         return Inputs(example.get("form", {}), dataset, title)
-
-    def _build_banner(self, parent: QWidget) -> QWidget:
-        banner = widgets.card(parent, "accent")
-        self.banner_text = widgets.label(banner, wrap=True)
-        examples = widgets.button(banner, "Examples", None, "quiet")
-        examples.setMenu(menu := QMenu(examples))
-        for title in self.examples:
-            menu.addAction(title, partial(self.show_example, title))
-        self.clear_button = widgets.button(banner, "Clear", self.clear, "quiet")
-        layout = widgets.row(self.banner_text, examples, self.clear_button, spacing=0, on=banner)
-        layout.setContentsMargins(12, widgets.TIGHT, widgets.TIGHT, widgets.TIGHT)
-        layout.setStretch(0, 1)
-        return banner
-
-    def _show_banner(self) -> None:
-        example, edited = self.inputs.example, not self.inputs.dataset.is_disposable
-        self.banner_text.setText(
-            f"{'Edited example' if edited else 'Example'}: {example}"
-            if example
-            else "Your analysis"
-        )
-        widgets.restyle(self.banner, "card", "accent" if example else "neutral")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
@@ -6,6 +8,7 @@ from effectlab import analyses
 from effectlab.analyses.experiment.bench import Bench
 from effectlab.analyses.experiment.request import Request
 from effectlab.analyses.experiment.run import Experiment, review
+from effectlab.analyses.experiment.stored import ledger_from, records_of
 from effectlab.analyses.experiment.study import Prepared, prepare
 from effectlab.analyses.request import BaseRequest
 from effectlab.analyses.result import Result
@@ -13,9 +16,10 @@ from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from effectlab.progress import Progress
 from experiments.metrics import FROM_COUNTS, TITLES
+from gui.analysis import Inputs
 from gui.form.choices import Checklist, Choice, Pick, Segments
 from gui.form.fields import Number, Numbers, Text, Toggle
-from gui.tabs.base import BaseTab, Inputs
+from gui.tabs.base import BaseTab
 from gui.tabs.model_list import ModelList
 from gui.tabs.run_bar import RunBar
 from gui.user_folders import settings
@@ -29,7 +33,7 @@ _DATASETS = {
 }
 _ACROSS = {"splits": "Split", "datasets": "Data set", "cases": "Test case"}
 # These only change how finished fits are judged, so they stay open during a run.
-_NEED_NO_REFIT = ("metric", "alpha", "smallest_effect")
+_NEED_NO_REFIT = ("metric", "alpha", "smallest_effect", "_notes")
 
 
 class Tab(BaseTab):
@@ -38,6 +42,7 @@ class Tab(BaseTab):
     def build(self) -> None:
         form = self.form
         self.bench, self._fitting = Bench(), self.workspace.jobs.channel()
+        self._fits_source: object = None
         self._prepared: tuple[Request, Prepared] | None = None
         form.add(
             Segments(
@@ -159,9 +164,12 @@ class Tab(BaseTab):
     def data_form(self) -> dict[str, Any]:
         return {"dataset": "", "_mode": self.form["_mode"], "across": self.form["across"]}
 
-    def set_inputs(self, inputs: Inputs) -> None:
+    def show_inputs(self) -> None:
         self._fitting.cancel()
-        super().set_inputs(inputs)
+        if self.workspace.fits is not self._fits_source:  # Another project, with fits of its own.
+            self.bench.ledger = ledger_from(self.workspace.fits())
+            self.workspace.fits = self._fits_source = partial(records_of, self.bench.ledger)
+        super().show_inputs()
 
     def blank_inputs(self) -> Inputs:
         return Inputs({"dataset": ""}, super().blank_inputs().dataset)
@@ -194,12 +202,14 @@ class Tab(BaseTab):
             self._fitting.submit(lambda _: self.bench.warm_up(), lambda _: None)
 
     def _stream(self) -> None:
+        self.workspace.edited.emit()
         if self.answer and not self.computing:
             self.recompute()
 
     def _stop(self, _: object = None) -> None:
         self.run_bar.stop()
         self._lock(False)
+        self.workspace.edited.emit()
         self.refresh()
 
     def _fail(self, error: InputError) -> None:
@@ -218,7 +228,12 @@ class Tab(BaseTab):
     def _show_how_far(self) -> None:
         answer = self.answer
         if answer and isinstance(answer.result, Experiment) and isinstance(answer.request, Request):
-            self.run_bar.rest(answer.result.finished_splits, max(answer.request.splits))
+            finished, wanted = answer.result.finished_splits, max(answer.request.splits)
+            self.run_bar.rest(finished, wanted)
+            analysis = self.shelf.current
+            analysis.touched = analysis.touched or finished > 0
+            if analysis.record and finished < wanted:  # A rerun would finish it, and so differ.
+                analysis.record = replace(analysis.record, result=None)
 
     def _fits(self) -> bool:
         return bool(self.form["_mode"] == "fit")

@@ -6,9 +6,10 @@ from effectlab.analyses.power.problem import given_keys
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from effectlab.report.text import plain
+from gui.analysis import Inputs
 from gui.form.choices import Choice, Segments
 from gui.form.fields import Field, Number, Numbers, Slider, Text, Toggle
-from gui.tabs.base import BaseTab, Inputs
+from gui.tabs.base import BaseTab
 
 _UNKNOWNS = {
     "n": "The sample size",
@@ -187,7 +188,7 @@ class Tab(BaseTab):
 
     def start_from(self, request: dict[str, Any]) -> None:
         form = {key: value for key, value in request.items() if key in self.form.fields}
-        self.change_inputs(
+        self.take_up(
             "planning a study",
             Inputs(
                 form | {"_units": "standardized", "power": 100 * request["power"]},

@@ -8,7 +8,8 @@ from scipy.stats import f_oneway, ttest_ind, tukey_hsd
 
 from effectlab.report.figure import Caption
 from effectlab.report.formats import P_VALUE
-from tests.support import answer, look_up, refusal, report_of, triple, wide
+from effectlab.self_test import look_up
+from tests.support import answer, refusal, report_of, triple, wide
 
 RANDOM = np.random.default_rng(2)
 GROUPS = {

@@ -12,9 +12,9 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 class Driver:
-    def __init__(self, qtbot):
+    def __init__(self, qtbot, recovery=None):
         self.qtbot = qtbot
-        self.window = Window()
+        self.window = Window(recovery)
         self.window.resize(1366, 736)
         self.window.show()
         with qtbot.waitActive(self.window):
@@ -34,7 +34,7 @@ class Driver:
         return self.tab.answer.result
 
     def close(self):
-        self.window.close()
+        self.window.close_now()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -61,7 +61,8 @@ class Driver:
                 Qt.MouseButton.LeftButton,
             )
         elif isinstance(field, Choice):
-            assert (index := field.box.findText(value)) >= 0
+            index = field.box.findText(value)
+            assert index >= 0
             field.box.setCurrentIndex(index)
             field.box.activated.emit(index)
         elif isinstance(field, Toggle):

@@ -81,7 +81,11 @@ from gui.window import Window
 def paint(window, event):
     if not hasattr(window, "painted"):
         window.painted = print(window.windowTitle(), "numpy" in sys.modules)
-        window.with_tab("effect", lambda tab: tab.answered.connect(lambda: (print(tab.answer.report.headline.value), QApplication.quit())))
+        window.with_tab("effect", lambda tab: tab.answered.connect(lambda: finish(tab)))
+
+def finish(tab):
+    print(tab.answer.report.headline.value)
+    QApplication.quit()
 
 Window.paintEvent = paint
 sys.exit(main.main())

@@ -27,7 +27,7 @@ def test_a_tab_opens_on_its_example_and_one_click_clears_it(app, name, shown):
     app.go_to(name)
     assert app.window.windowTitle().startswith("EffectLab")
     assert [part for part in shown if part not in app.text()] == []
-    assert app.tab.banner_text.text().startswith("Example")
+    assert app.tab.bar.title.text().startswith("Example")
     assert not app.tab.report_view.figures.canvas.image.isNull()
     app.click("Clear")
     assert app.tab.answer is None

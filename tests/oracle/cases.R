@@ -1,6 +1,6 @@
-# Writes cases.json: requests, and the values that R gives for them.
+# Writes the reference cases of the tests and the self-test: requests, with the values that R gives.
 #
-#     Rscript tests/oracle/cases.R > tests/oracle/cases.json
+#     Rscript tests/oracle/cases.R > resources/reference/cases.json
 #
 # It needs afex, car, DescTools, effectsize, effsize, emmeans, jsonlite, MBESS, metafor, mvtnorm,
 # PropCIs and pwr. The tests read only the output.

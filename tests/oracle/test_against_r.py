@@ -1,15 +1,14 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from tests.support import answer, look_up
-
-CASES = json.loads(Path(__file__).with_name("cases.json").read_text("utf-8"))
+from effectlab.self_test import disagreements, reference_cases
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", reference_cases(), ids=lambda case: case["name"])
 def test_agrees_with_r(case):
-    result = answer(case["request"])
-    found = {path: look_up(result, path) for path in case["expect"]}
-    assert found == pytest.approx(case["expect"], rel=case["tolerance"], abs=case["tolerance"] / 10)
+    assert disagreements(case) == []
+
+
+def test_a_wrong_value_would_be_seen():
+    case = reference_cases()[0]
+    wrong = {path: 1.00001 * value + 1e-6 for path, value in case["expect"].items()}
+    assert len(disagreements(case | {"expect": wrong})) == len(wrong)

@@ -1,10 +1,12 @@
 """Text and tables in the subset of HTML that Qt, Word and browsers all understand."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from effectlab.report.document import Element, Heading, Illustration, Prose
 from effectlab.report.model import Table
 from effectlab.report.text import spans
 
@@ -36,19 +38,19 @@ def table_html(table: Table, style: TableStyle | None = None) -> str:
         aligned = (_on_decimal_point(cells) if right else cells for cells, right in columns)
         written = [list(row) for row in zip(*aligned, strict=True)]
 
-    def line(tag: str, cells: Sequence[str], css: str) -> str:
-        return "<tr>{}</tr>".format(
-            "".join(
-                f'<{tag} align="{"right" if right else "left"}" style="padding:{style.padding};'
-                f'{"white-space:nowrap;" * (right and tag == "td")}{css}">{cell}</{tag}>'
-                for cell, right in zip(cells, numeric, strict=True)
-            )
+    padding = f"padding:{style.padding};"
+
+    def line(tag: str, cells: Sequence[str], values: Sequence[object], css: str) -> str:
+        parts = (
+            f"<{tag} {_cell_attributes(value, right, padding + css)}>{cell}</{tag}>"
+            for cell, value, right in zip(cells, values, numeric, strict=True)
         )
+        return f"<tr>{''.join(parts)}</tr>"
 
     rule = f"border-bottom:1px solid {style.rule};"
     top = f"color:{style.heading};" if style.heading else f"border-top:1px solid {style.rule};"
     titles = [text_html(column.title) for column in table.columns]
-    lines = [line("th", titles, f"font-weight:normal;{top}{rule}")]
+    lines = [line("th", titles, titles, f"font-weight:normal;{top}{rule}")]
     for number, (row, texts) in enumerate(zip(table.rows, written, strict=True), 1):
         cells = list(map(text_html, texts))
         css = rule if number == len(written) else ""
@@ -57,11 +59,20 @@ def table_html(table: Table, style: TableStyle | None = None) -> str:
         if style.link and row.method:
             link = f'href="method:{row.method}" style="color:{style.link};text-decoration:none"'
             cells[0] = f"<a {link}>{cells[0]}</a>"
-        lines.append(line("td", cells, css))
+        lines.append(line("td", cells, row.cells, css))
     return (
         '<table width="100%" cellspacing="0" '
         f'style="border-collapse:collapse">{"".join(lines)}</table>'
     )
+
+
+def _cell_attributes(value: object, right: bool, css: str) -> str:
+    """Pasted into Excel or LibreOffice, a number keeps its value and a text is never a formula."""
+    alignment = f'align="{"right" if right else "left"}"'
+    if not isinstance(value, int | float):
+        return f"""{alignment} sdnum="1033;0;@" style="{css}mso-number-format:'\\@';\""""
+    number = f' x:num="{value}" sdval="{value}"' * math.isfinite(value)
+    return f'{alignment}{number} style="{css}white-space:nowrap;"'
 
 
 def _on_decimal_point(cells: Sequence[str]) -> list[str]:
@@ -72,3 +83,25 @@ def _on_decimal_point(cells: Sequence[str]) -> list[str]:
         cell + _PUNCTUATION_SPACE * (most > 0 == own) + _FIGURE_SPACE * (most - own)
         for cell, own in zip(cells, places, strict=True)
     ]
+
+
+def body_html(elements: Sequence[Element], image: Callable[[Illustration], str]) -> str:
+    """`image` gives the tag that shows a figure."""
+    parts = []
+    for item in elements:
+        match item:
+            case Heading():
+                parts.append(f"<h{item.level}>{text_html(item.text)}</h{item.level}>")
+            case Prose():
+                parts.append(_prose_html(item))
+            case Table():
+                note = f'<p class="note">{text_html(item.footnote)}</p>' * bool(item.footnote)
+                parts.append(f"<h3>{text_html(item.title)}</h3>{table_html(item)}{note}")
+            case Illustration():
+                parts.append(f"<p>{image(item)}</p>{_prose_html(item.caption)}")
+    return "\n".join(parts)
+
+
+def _prose_html(prose: Prose) -> str:
+    lead = f"<b>{text_html(prose.lead)}</b> " * bool(prose.lead)
+    return f"<p>{lead}{text_html(prose.text)}</p>"

@@ -24,11 +24,6 @@ def report_text(report: Report) -> str:
     return plain("\n\n".join(filter(None, parts))) + "\n"
 
 
-def tab_separated(table: Table) -> str:
-    rows = [[column.title for column in table.columns], *map(table.written, table.rows)]
-    return plain("\n".join("\t".join(row) for row in rows))
-
-
 def _highlight(item: Highlight) -> str:
     return f"{item.name}: {item.value}  {item.detail}".rstrip()
 

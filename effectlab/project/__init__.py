@@ -1,0 +1,3 @@
+"""Saving, opening and rerunning a project."""
+
+EXTENSION = ".effectlab"
