@@ -1,11 +1,15 @@
 """Starts the window, or the command line when given a subcommand."""
 
 import multiprocessing
+import os
 import sys
 
 
 def main() -> int:
     multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        # PyInstaller points it at a new folder on every start, and matplotlib then scans all fonts.
+        os.environ.pop("MPLCONFIGDIR", None)
     from effectlab import cli
 
     arguments = cli.parse_arguments(sys.argv[1:])

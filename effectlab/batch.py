@@ -27,6 +27,7 @@ class Batch:
         self._arguments = arguments
         self._finished: list[Finished] = []
         self._status = 0
+        self._output_is_input = False
 
     def run(self) -> int:
         """The exit status: 1 after a refusal, else 3 if a project's number has changed, else 0."""
@@ -34,15 +35,18 @@ class Batch:
         with self._refusing(output):
             if output:
                 check_format(output)
+                self._protect(*self._arguments.requests)
             for path in self._arguments.requests:
                 with self._refusing(path):
                     self._project(path) if path.suffix.lower() == EXTENSION else self._request(path)
-            if output and self._finished:
+            if output and self._finished and not self._output_is_input:
                 self._save(output)
         return self._status
 
     def _request(self, path: Path) -> None:
         request = analyses.parse(_read_json(path), path.parent)
+        if file := getattr(getattr(request, "data", None), "file", None):
+            self._protect(Path(file))
         self._report(Finished(request, self._result(request)), {})
 
     def _project(self, path: Path) -> None:
@@ -63,6 +67,12 @@ class Batch:
                     f"{_in_words(changes, analysis.result)}",
                     file=sys.stderr,
                 )
+
+    def _protect(self, *inputs: Path) -> None:
+        output = self._arguments.output
+        if output and output.resolve() in [path.resolve() for path in inputs]:
+            self._output_is_input = True
+            raise InputError("output", f"{quoted(output.name)} is an input. Choose another name.")
 
     def _result(self, request: BaseRequest) -> Result:
         if request.analysis != "experiment":

@@ -13,11 +13,11 @@ from effectlab.data.options import DataSource
 from effectlab.data.table import Table as DataTable
 from effectlab.report.model import Block, Column, Row, Table
 
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "matplotlib")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "matplotlib")
 
 
 def versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in _LIBRARIES}
+    libraries = {name: version(name) for name in LIBRARIES}
     return {"EffectLab": __version__, "Python": platform.python_version(), **libraries}
 
 

@@ -24,14 +24,12 @@ _FOR_X11 = {
 _INSTALLERS = ("apt-get install", "dnf install", "pacman -S")
 
 
-def obstacle(needs_display: bool = True) -> str | None:
+def obstacle() -> str | None:
     """What keeps Qt from starting here, with the command that mends it."""
     if sys.platform != "linux":
         return None
     platform = os.environ.get("QT_QPA_PLATFORM", "")
-    x11 = needs_display and (
-        platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    )
+    x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
     wanted = _ALWAYS | (_FOR_X11 if x11 else {})
     if missing := [packages for library, packages in wanted.items() if not _loads(library)]:
         system = next((i for i, x in enumerate(_INSTALLERS) if shutil.which(x.split()[0])), 0)
@@ -54,3 +52,7 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+if __name__ == "__main__":
+    sys.exit(obstacle())

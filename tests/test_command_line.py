@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,25 @@ def test_the_default_is_a_report_to_read(requests):
 def test_version_and_help():
     assert effectlab("--version").stdout == f"EffectLab {__version__}\n"
     assert "run" in effectlab("--help").stdout
+
+
+def test_an_output_takes_its_format_from_its_name(requests, tmp_path):
+    for name, signature in (("r.docx", b"PK"), ("r.pdf", b"%PDF"), ("r.png", b"\x89PNG")):
+        done = effectlab("run", requests[0], "--output", tmp_path / name)
+        assert (done.returncode, done.stdout) == (0, "")
+        assert (tmp_path / name).read_bytes().startswith(signature)
+    assert "ends in none of" in effectlab("run", requests[0], "--output", "r.odt").stderr
+
+
+def test_an_output_never_overwrites_an_input(requests, tmp_path):
+    for path in (requests[0], tmp_path / "données.csv"):
+        before = path.read_bytes()
+        assert "is an input" in effectlab("run", requests[0], "--output", path).stderr
+        assert path.read_bytes() == before
+
+
+def test_the_self_test_passes_and_is_dated():
+    done = effectlab("self-test")
+    assert done.returncode == 0
+    assert done.stdout.endswith(" 0 failed\n")
+    assert f"Date: {date.today().year}" in done.stdout

@@ -24,11 +24,9 @@ from effectlab.report.text import plain
 # Tried in turn for characters that the bundled font lacks.
 _FALLBACK_FONTS = (
     "DejaVu Sans",
-    "Noto Sans CJK JP",
-    "Yu Gothic",
-    "Microsoft YaHei",
+    resources.CJK_FONT_FAMILY,
     "Malgun Gothic",
-    "Hiragino Sans",
+    "Noto Sans CJK KR",
     "Arial Unicode MS",
 )
 _ANCHORS = {

@@ -77,11 +77,11 @@ def _add_table(document: Document, table: Table) -> None:
     lines = [[column.title for column in table.columns], *map(table.written, table.rows)]
     numeric = [table.is_numeric(index) for index in range(len(table.columns))]
     needs = [
-        4 + min(30, max(len(plain(text)) for text in column[1:]))
+        4 + min(24, max(len(plain(text)) for text in column[1:]))
         for column in zip(*lines, strict=True)
     ]
     needs = [
-        max(need, 3 + max(map(len, plain(title).split()), default=0))
+        max(need, 5 + max(map(len, plain(title).split()), default=0))
         for need, title in zip(needs, lines[0], strict=True)
     ]
     grid = document.add_table(0, len(table.columns))
@@ -94,7 +94,7 @@ def _add_table(document: Document, table: Table) -> None:
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
             paragraph.paragraph_format.space_after = paragraph.paragraph_format.space_before = Pt(2)
             paragraph.paragraph_format.keep_with_next = number < min(len(lines) - 1, 12)
-            _write(paragraph, text, points=9)
+            _write(paragraph, text, points=8 if len(line) > 7 else 9)
             if number in (0, len(lines) - 1):
                 _rule(cell, ("top", "bottom") if number == 0 else ("bottom",))
     _write(document.add_paragraph(), table.footnote, points=9)

@@ -1,0 +1,1 @@
+"""Sets up, tests and packages EffectLab. None of it ships."""
