@@ -1,5 +1,7 @@
 """Starts the window, or the command line when given a subcommand."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import sys
@@ -7,6 +9,8 @@ import sys
 
 def main() -> int:
     multiprocessing.freeze_support()
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
+    atexit.register(gc.freeze)  # Nor need the exit wait for them to be swept.
     if getattr(sys, "frozen", False):
         # PyInstaller points it at a new folder on every start, and matplotlib then scans all fonts.
         os.environ.pop("MPLCONFIGDIR", None)

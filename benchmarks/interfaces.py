@@ -1,5 +1,6 @@
 """Every analysis, import and export through the command line and the window, at three sizes."""
 
+import gc
 import json
 import os
 import subprocess
@@ -123,6 +124,7 @@ def _cell(found: dict[str, float]) -> str:
 
 def window(folder: Path) -> None:
     os.environ["EFFECTLAB_HOME"] = str(folder / "home")
+    gc.set_threshold(100_000)  # As main.py does.
     application, app = Application(), Window()
     app.show()
     watch = _Watch(app)

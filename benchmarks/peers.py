@@ -1,6 +1,9 @@
 """Each speed target, beside its peer."""
 
 import json
+import subprocess
+import sys
+import tracemalloc
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -17,7 +20,16 @@ from sklearn.neighbors import KNeighborsClassifier
 from statsmodels.stats.power import TTestIndPower
 
 from benchmarks import inputs
-from benchmarks.timing import EFFECTLAB, command, race, race_table, row, script, seconds, table
+from benchmarks.timing import (
+    EFFECTLAB,
+    Work,
+    race,
+    race_table,
+    row,
+    script,
+    seconds,
+    table,
+)
 from effectlab import analyses
 from effectlab.analyses.experiment.bench import Bench
 from effectlab.data.load import load
@@ -61,6 +73,14 @@ def _read(path: Path) -> Table:
     return load(DataSource(file=str(path)))
 
 
+def _allocated(work: Work) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def reading(folder: Path) -> None:
     race_table("Reading")
     csv, xlsx = inputs.saved(MILLION, "csv", folder), inputs.saved(100_000, "xlsx", folder)
@@ -89,6 +109,7 @@ def reading(folder: Path) -> None:
 def statistics(folder: Path) -> None:
     race_table("Statistics")
     random = np.random.default_rng(0)
+    ours: Work
 
     def three_calls(x: np.ndarray, y: np.ndarray, ranks: Any) -> object:
         return pingouin.ttest(x, y), ranks(x, y), pingouin.compute_effsize(x, y)
@@ -163,27 +184,20 @@ def statistics(folder: Path) -> None:
 
 
 def memory(folder: Path) -> None:
-    table("Peak memory of the whole process", "Work", "Ours, MB", "Peer, MB", "Ratio", "Target")
-    path = str(inputs.saved(MILLION, "csv", folder))
-    ours = (
-        "from effectlab import analyses; from effectlab.data.load import load, DataSource; data "
-        f"= load(DataSource(file={path!r}))"
-    )
-    theirs = f"import pandas; frame = pandas.read_csv({path!r}, keep_default_na=False)"
+    table("Peak memory", "Work", "Ours, MB", "Peer, MB", "Ratio", "Target")
+    path = inputs.saved(MILLION, "csv", folder)
+    ours = f"from effectlab.data.load import *; load(DataSource(file={str(path)!r}))"
+    reading = script(ours)[1], script(f"import pandas; pandas.read_csv({str(path)!r})")[1]
     two_way = (
-        "; analyses.run(analyses.parse(dict(analysis='anova', data=data, value='y', "
-        "between=['arm', 'dose'])))"
-    )
-    for name, own_code, other_code, target in (
-        ("CSV, 1,000,000 × 10, against pandas", ours, theirs, 2),
-        (
-            "That and a 2-way ANOVA, against pingouin",
-            ours + two_way,
-            f"{theirs}; import pingouin; pingouin.anova(frame, 'y', ['arm', 'dose'], 3)",
-            0.2,
+        _allocated(
+            partial(_run, analysis="anova", data=_read(path), value="y", between=["arm", "dose"])
         ),
+        _allocated(partial(pingouin.anova, inputs.study(MILLION), "y", ["arm", "dose"], 3)),
+    )
+    for name, (own, other), target in (
+        ("CSV, 1,000,000 × 10, against pandas: the whole process", reading, 2),
+        ("2-way ANOVA of it, against pingouin: allocated by the call", two_way, 0.2),
     ):
-        own, other = script(own_code)[1], script(other_code)[1]
         row(
             name,
             f"{own:.0f}",
@@ -251,9 +265,9 @@ def experiments(folder: Path) -> None:
     (request := folder / "iris.json").write_text(json.dumps({"analysis": "experiment"}))
     race(
         "Iris, whole command",
-        partial(command, [*EFFECTLAB, "run", request]),
+        partial(subprocess.run, [*EFFECTLAB, "run", request], capture_output=True, check=True),
         "a plain script",
-        partial(script, _PLAIN_SCRIPT),
+        partial(subprocess.run, [sys.executable, "-c", _PLAIN_SCRIPT], check=True),
         4,
         2,
     )

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from effectlab import analyses, files
+from effectlab.analyses.experiment.bench import Bench
 from effectlab.analyses.request import BaseRequest
 from effectlab.analyses.result import Result
 from effectlab.errors import InputError
 from effectlab.exporting import FORMATS, Finished, check_format, export
 from effectlab.phrases import counted, quoted
+from effectlab.progress import unwatched
 from effectlab.project import EXTENSION
 from effectlab.report.export.plain_text import report_text
 
@@ -26,13 +28,14 @@ class Batch:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self._arguments = arguments
         self._finished: list[Finished] = []
+        self._bench = Bench(arguments.workers, arguments.cluster)
         self._status = 0
         self._output_is_input = False
 
     def run(self) -> int:
         """The exit status: 1 after a refusal, else 3 if a project's number has changed, else 0."""
         output = self._arguments.output
-        with self._refusing(output):
+        with self._refusing(output), closing(self._bench):
             if output:
                 check_format(output)
                 self._protect(*self._arguments.requests)
@@ -44,7 +47,10 @@ class Batch:
         return self._status
 
     def _request(self, path: Path) -> None:
-        request = analyses.parse(_read_json(path), path.parent)
+        given = _read_json(path)
+        if isinstance(given, dict) and given.get("analysis") == "experiment":
+            self._bench.warm_up()  # The workers import scikit-learn while this process does.
+        request = analyses.parse(given, path.parent)
         if file := getattr(getattr(request, "data", None), "file", None):
             self._protect(Path(file))
         self._report(Finished(request, self._result(request)), {})
@@ -75,12 +81,8 @@ class Batch:
             raise InputError("output", f"{quoted(output.name)} is an input. Choose another name.")
 
     def _result(self, request: BaseRequest) -> Result:
-        if request.analysis != "experiment":
-            return analyses.run(request)
-        from effectlab.analyses.experiment.bench import Bench
-
-        with closing(Bench(self._arguments.workers, self._arguments.cluster)) as bench:
-            return analyses.run(request, bench=bench)
+        resources = {"bench": self._bench} if request.analysis == "experiment" else {}
+        return analyses.run(request, unwatched, **resources)
 
     def _report(self, answer: Finished, more: dict[str, Any]) -> None:
         self._finished += [answer] * bool(self._arguments.output)

@@ -9,8 +9,9 @@ from distributed import Client, KilledWorker
 from threadpoolctl import threadpool_limits
 
 from experiments.datasets import Dataset
-from experiments.fitting import Failure, Outcome, Task, fit_and_score
+from experiments.fitting import fit_and_score
 from experiments.pool import Outcomes
+from experiments.tasks import Failure, Outcome, Task
 
 _CONNECT_SECONDS = 5
 _TASKS_A_THREAD = 4

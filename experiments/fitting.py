@@ -1,7 +1,6 @@
 """One model on one split: the unit of work that runs in another process."""
 
 import warnings
-from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -11,37 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from experiments import metrics
 from experiments.datasets import Dataset
-from experiments.models import KINDS, Settings, preparation
+from experiments.models import KINDS, preparation
+from experiments.tasks import Failure, Fit, Outcome, Task
 from stats.results import UNDEFINED, Floats, Integers
-
-
-@dataclass(frozen=True, eq=False)
-class Task:
-    settings: Settings
-    index: int
-    seed: int
-    train: Integers
-    test: Integers
-
-
-@dataclass(frozen=True)
-class Fit:
-    """Every metric is kept, so that choosing another needs no refit."""
-
-    scores: dict[str, float]
-    confusion: Floats
-    test_to_train: float
-    fit_seconds: float
-    predict_seconds: float
-    converged: bool
-
-
-@dataclass(frozen=True)
-class Failure:
-    reason: str
-
-
-Outcome = Fit | Failure
 
 
 def fit_and_score(dataset: Dataset, task: Task) -> Outcome:

@@ -10,11 +10,13 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import wait
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from experiments.datasets import Dataset
-from experiments.fitting import Failure, Outcome, Task
+from experiments.tasks import Failure, Outcome, Task
 from experiments.worker import serve
+
+if TYPE_CHECKING:  # Workers start before this process has paid for importing scikit-learn.
+    from experiments.datasets import Dataset
 
 POLL_SECONDS = 0.05
 
@@ -23,7 +25,7 @@ Outcomes = Generator[tuple[Task, Outcome] | None, None, None]
 
 
 class Pool(Protocol):
-    def run(self, dataset: Dataset, tasks: Iterator[Task]) -> Outcomes:
+    def run(self, dataset: "Dataset", tasks: Iterator[Task]) -> Outcomes:
         """Closing the generator abandons the tasks that are under way."""
 
     def close(self) -> None: ...
@@ -45,7 +47,7 @@ class _Worker:
         # A large message blocks until the worker has started and read it; the supervisor must not.
         self._sender = ThreadPoolExecutor(1, "sender")
 
-    def give(self, dataset: Dataset, task: Task) -> None:
+    def give(self, dataset: "Dataset", task: Task) -> None:
         if self._dataset != dataset.fingerprint:
             self._sender.submit(self.connection.send, dataset)
         self._sender.submit(self.connection.send, task)
@@ -74,7 +76,7 @@ class LocalPool:
     def warm_up(self) -> None:
         self._workers += [_Worker() for _ in range(self.size - len(self._workers))]
 
-    def run(self, dataset: Dataset, tasks: Iterator[Task]) -> Outcomes:
+    def run(self, dataset: "Dataset", tasks: Iterator[Task]) -> Outcomes:
         again, tried = list[Task](), set[Task]()
         try:
             while busy := self._hand_out(dataset, again, tasks):
@@ -102,7 +104,7 @@ class LocalPool:
             self._retire(self._workers[-1])
 
     def _hand_out(
-        self, dataset: Dataset, again: list[Task], tasks: Iterator[Task]
+        self, dataset: "Dataset", again: list[Task], tasks: Iterator[Task]
     ) -> list[_Worker]:
         for worker in [w for w in self._workers if not (w.task or w.process.is_alive())]:
             self._retire(worker)

@@ -1,15 +1,20 @@
 """Keeps every finished fit, so that a run can be stopped, resumed or extended."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-from experiments.datasets import Dataset
-from experiments.fitting import Failure, Fit, Outcome, Task
-from experiments.models import Settings
 from experiments.pool import Pool
-from experiments.splits import Scheme
+from experiments.tasks import Failure, Fit, Outcome, Task
+
+if TYPE_CHECKING:
+    from experiments.datasets import Dataset
+    from experiments.models import Settings
+    from experiments.splits import Scheme
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The loop of a worker process. It imports little itself, so that workers can start early."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,10 +16,13 @@ def serve(connection: "Connection[object, object]") -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # The window comes first.
 
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
+
     from threadpoolctl import threadpool_limits
 
     from experiments.datasets import Dataset
-    from experiments.fitting import Task, fit_and_score
+    from experiments.fitting import fit_and_score
+    from experiments.tasks import Task
 
     # One thread each: the processes fill the cores, and sums keep one order at any worker count.
     with threadpool_limits(1), suppress(EOFError, OSError):

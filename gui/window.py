@@ -1,5 +1,6 @@
 """The frame around the tabs. It imports nothing heavy, so that it is on screen at once."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -165,6 +166,8 @@ class Window(QMainWindow):
     def _build(self, name: str, make: Callable[[QWidget, Workspace], "BaseTab"]) -> None:
         self.tabs[name] = tab = make(self._stack, self.workspace)
         self._stack.addWidget(tab)
+        gc.freeze()  # Else each full collection walks all the libraries' objects, for 0.2 s.
+        gc.set_threshold(2_000)  # From now on there is garbage: every figure that is replaced.
         self._show_current()
         while self._waiting[name]:
             self._waiting[name].pop(0)(tab)

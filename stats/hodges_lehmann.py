@@ -21,7 +21,9 @@ def median_difference(first: Floats, second: Floats, depth: int) -> Estimate:
         listed = np.sort(np.subtract.outer(first, second), axis=None)
         found = _median_and_limits(lambda k: listed[k - 1], len(listed), depth)
     else:
-        differences = _Differences(first, second, each_pair_once=False)
+        # The work grows with the first sample, and (−second) − (−first) has the same differences.
+        samples = (first, second) if len(first) <= len(second) else (-second[::-1], -first[::-1])
+        differences = _Differences(*samples, each_pair_once=False)
         found = _median_and_limits(differences.smallest, len(first) * len(second), depth)
     magnitude = magnitude_of(first, second)
     return found.map(lambda value: denoised(value, magnitude))

@@ -34,17 +34,18 @@ def as_cell(value: object) -> Cell:
     return None if value is None or value is pd.NaT else str(value)
 
 
-def raw_column(values: Sequence[object] | np.ndarray | pd.Series) -> Column:
+def as_array(values: Sequence[object]) -> np.ndarray:
+    plain = set(map(type, values)) <= {float, type(None)}
+    return np.array(values, float) if plain else np.fromiter(values, object, len(values))
+
+
+def raw_column(values: np.ndarray | pd.Series) -> Column:
     """A nameless column whose texts have not yet been read as numbers."""
-    if isinstance(values, list | tuple):
-        plain = set(map(type, values)) <= {float, type(None)}
-        values = np.array(values, float) if plain else np.fromiter(values, object, len(values))
-    series = pd.Series(values, copy=False, dtype=getattr(values, "dtype", None))
+    series = pd.Series(values, copy=False, dtype=values.dtype)
     if series.dtype.kind in "fiu":
         numbers = series.to_numpy(float)
-        exact_below = 1e15 if series.dtype.kind in "iu" else np.inf
-        extremes = np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)
-        if max(extremes) < exact_below:
+        inexact = np.isinf(numbers) if series.dtype.kind == "f" else np.abs(numbers) >= 1e15
+        if not inexact.any():
             return Column("", numbers, no_texts(len(numbers)))
     if isinstance(series.dtype, pd.CategoricalDtype):
         positions, distinct = series.cat.codes.to_numpy(), series.cat.categories

@@ -25,7 +25,6 @@ from effectlab.progress import Progress
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 1 << 18
 _BULK_FROM_LINES = 5_000
-_ROWS_A_STEP = 20_000
 _PLAIN_NUMBER = {
     mark: re.compile(rf"[-+]?(0|[1-9]\d{{0,14}})?([{mark}]\d+)?([eE][-+]?\d+)?") for mark in ".,"
 }
@@ -104,12 +103,8 @@ def _read(
                 if columns := bulk.read(path or stream, reading.encoding, start.data):
                     return columns
         with opened() as stream:
-            reader, rows = islice(rows_of(stream), start.data, None), list[list[str]]()
-            while step := list(islice(reader, _ROWS_A_STEP)):
-                rows += step
-                progress(len(rows) / (line_count + 1) / 2)
-        _check_quotes_close(rows, start.data)
-        return columns_of(rows, lambda done: progress(0.5 + done / 2))
+            rows = islice(_with_closed_quotes(rows_of(stream)), start.data, None)
+            return columns_of(rows, line_count, progress)
 
     remarks = (
         (f"{NAMES[separator]}-separated",) if path and max(map(len, top), default=0) > 1 else ()
@@ -132,12 +127,14 @@ def _check_rows_fit_header(top: Top, start: Start, separator: str) -> None:
             )
 
 
-def _check_quotes_close(rows: list[list[str]], skipped: int) -> None:
+def _with_closed_quotes(rows: Iterator[list[str]]) -> Iterator[list[str]]:
     """An unclosed quote swallows the rest of the text into the last cell."""
-    if rows and rows[-1] and rows[-1][-1].endswith(("\n", "\r")):
-        raise limits.UnreadableError(
-            f"has a quotation mark on line {skipped + len(rows)} that never closes."
-        )
+    count, last = 0, list[str]()
+    for last in rows:
+        count += 1
+        yield last
+    if last and last[-1].endswith(("\n", "\r")):
+        raise limits.UnreadableError(f"has a quotation mark on line {count} that never closes.")
 
 
 class _Bulk:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from effectlab.data import limits, spelling
-from effectlab.data.cells import Conventions, interpret, raw_column
+from effectlab.data.cells import Conventions, as_array, interpret, raw_column
 from effectlab.data.header import find_start
 from effectlab.data.options import DataSource
 from effectlab.data.separator import split
@@ -39,7 +39,7 @@ def with_block(
 
 def with_typed(table: Table, row: int, column: int, text: str, own_mark: Mark) -> Table:
     """One typed cell. If it is like 1,250, the user's own decimal mark settles it."""
-    cells, _ = interpret([raw_column([text])], Conventions(None, own_mark, own_mark))
+    cells, _ = interpret([raw_column(as_array([text]))], Conventions(None, own_mark, own_mark))
     return with_block(table, row, column, cells)
 
 
@@ -54,7 +54,7 @@ def with_pasted(table: Table, row: int, column: int, text: str, own_mark: Mark) 
     named = row == 0 and numbers_below and find_start(top).header == 0
     names = [str(cell or "") for cell in top[0]] if named else []
     conventions = Conventions(None, "." if own_mark == "." else None)
-    block, _ = interpret(columns_of(rows[named:], unwatched), conventions)
+    block, _ = interpret(columns_of(rows[named:], len(rows), unwatched), conventions)
     return with_block(table, row, column, block, names[: len(block)])
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from python_calamine import CalamineError, PasswordError
 
 from effectlab.data import limits, spelling
-from effectlab.data.cells import Conventions, interpret, raw_column
+from effectlab.data.cells import Conventions, as_array, interpret, raw_column
 from effectlab.data.delimited import read_paste, read_text_file
 from effectlab.data.options import DataSource, ReadOptions
 from effectlab.data.sheet import Sheet, to_table
@@ -91,7 +91,7 @@ def _from_columns(given: Mapping[str, Sequence[object]], options: ReadOptions) -
     for name, values in zip(names, given.values(), strict=True):
         if not {list, dict}.isdisjoint(map(type, values)):
             raise limits.UnreadableError(f"has a list or an object as a cell of {quoted(name)}.")
-        padded = raw_column([*values, *[None] * (rows - len(values))])
+        padded = raw_column(as_array([*values, *[None] * (rows - len(values))]))
         columns.append(replace(padded, name=name, recorded=len(values)))
     columns, findings = interpret(columns, Conventions(options.decimal, missing=options.missing))
     return Table(tuple(columns), Reading("", tuple(findings.remarks), tuple(findings.notes)))

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from effectlab.data import limits
-from effectlab.data.cells import Conventions, as_cell, interpret, raw_column
+from effectlab.data.cells import Conventions, as_array, as_cell, interpret, raw_column
 from effectlab.data.footer import find_end
 from effectlab.data.header import TOP_ROWS, Start, find_start
 from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
 from effectlab.phrases import as_typed, counted, listing, quoted
 from effectlab.progress import Progress
+
+_ROWS_A_STEP = 5_000
 
 Top = tuple[tuple[Cell, ...], ...]
 
@@ -36,21 +38,25 @@ def top_of(rows: Iterable[Sequence[object]], header_row: int | None) -> Top:
     return tuple(top)
 
 
-def columns_of(rows: Sequence[Sequence[object]], progress: Progress) -> list[Column]:
-    width = max(map(len, rows), default=0)
-    limits.check_shape(len(rows), width)
-    columns = list[Column]()
-    for values in zip_longest(*rows):
-        progress(len(columns) / width)
-        columns.append(raw_column(values))
-    return columns
+def columns_of(rows: Iterable[Sequence[object]], expected: int, progress: Progress) -> list[Column]:
+    """A few rows at a time, so that memory stays low and other threads get their turn."""
+    pieces, done, rows = list[list[np.ndarray]](), 0, iter(rows)
+    while step := list(islice(rows, _ROWS_A_STEP)):
+        progress(min(1, done / max(expected, 1)))
+        columns = list(zip_longest(*step))
+        limits.check_shape(done + len(step), max(len(pieces), len(columns)))
+        pieces += [[np.full(done, np.nan)] for _ in columns[len(pieces) :]]
+        for piece, values in zip_longest(pieces, columns):
+            piece.append(np.full(len(step), np.nan) if values is None else as_array(values))
+        done += len(step)
+    return [raw_column(np.concatenate(pieces.pop(0))) for _ in range(len(pieces))]
 
 
 def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     start = _start(sheet.top, header_row)
     header = sheet.top[start.header] if start.header is not None else ()
     columns = sheet.columns_from(start)
-    filled = np.logical_or.reduce([column.is_filled for column in columns])
+    filled = _filled_rows(columns)
     if not filled.any():
         raise limits.UnreadableError("holds no rows of data.")
     lines = np.flatnonzero(filled) + start.data + 1
@@ -98,6 +104,15 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
         top=sheet.top,
     )
     return Table(tuple(columns), reading, lines[: end.rows])
+
+
+def _filled_rows(columns: Sequence[Column]) -> np.ndarray:
+    filled = np.zeros(len(columns[0]) if columns else 0, bool)
+    for column in columns:
+        filled |= column.is_filled
+        if filled.all():
+            break
+    return filled
 
 
 def _in_use(columns: Iterable[Column]) -> list[Column]:

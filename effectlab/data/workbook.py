@@ -3,8 +3,9 @@
 import math
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,6 +23,8 @@ _DECLARED_SPAN = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')
 _CHUNK = 1 << 22
 
+Span = tuple[tuple[int, int], tuple[int, int]]
+
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Sheet:
     opendocument = False
@@ -38,10 +41,9 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Sheet
         load = partial(workbook.get_sheet_by_name, load_merged_cells=not opendocument)
         sheet = _chosen_sheet(load, options.sheet, names, visible)
         limits.check_shape(sheet.total_height, sheet.total_width)
-        progress(0.5)
-        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, empty_as_none=True)
-        if not opendocument:  # The reader cannot tell its merged cells.
-            _fill_merged_labels(rows, sheet)
+    merged = (
+        () if opendocument else sheet.merged_cell_ranges or ()
+    )  # The reader cannot tell in ods.
     several = len(names) > 1
     note = f"The sheet {quoted(sheet.name)} was read, of {listing(map(quoted, names))}."
     reading = Reading(
@@ -52,8 +54,10 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Sheet
         sheet=sheet.name,
     )
     return Sheet(
-        top_of(rows, options.header_row),
-        lambda start: columns_of(rows[start.data :], lambda done: progress(0.5 + done / 2)),
+        top_of(_rows(sheet, merged), options.header_row),
+        lambda start: columns_of(
+            islice(_rows(sheet, merged), start.data, None), sheet.total_height, progress
+        ),
         reading,
         Conventions(options.decimal, missing=options.missing),
     )
@@ -84,13 +88,21 @@ def _chosen_sheet(
     return first_filled
 
 
-def _fill_merged_labels(rows: list[list[Any]], sheet: CalamineSheet) -> None:
+def _rows(sheet: CalamineSheet, merged: Sequence[Span]) -> Iterator[list[Any]]:
     """A label merged down the side of a group belongs to each of its rows."""
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        in_table = top < len(rows) and left == right < len(rows[top])
-        if in_table and (left == 0 or isinstance(rows[top][left], str)):
-            for row in rows[top + 1 : bottom + 1]:
-                row[left] = rows[top][left]
+    indent = sheet.start[1] if sheet.start else 0
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in merged:
+        if left == right and 0 <= left - indent < sheet.width:
+            starting.setdefault(top, []).append((left - indent, bottom))
+    running: dict[int, tuple[Any, int]] = {}
+    for number, row in enumerate(sheet.iter_rows(empty_as_none=True)):
+        for column, bottom in starting.get(number, ()):
+            if column == 0 or isinstance(row[column], str):
+                running[column] = row[column], bottom
+        for column, (label, bottom) in running.items():
+            row[column] = label if number <= bottom else row[column]
+        yield row
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

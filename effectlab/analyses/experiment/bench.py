@@ -17,7 +17,8 @@ class Bench:
         self._cluster, self._local = cluster, LocalPool(workers)
 
     def warm_up(self) -> None:
-        self._local.warm_up()
+        if not self._cluster:
+            self._local.warm_up()
 
     def fit(self, study: Study, progress: Progress, cluster: str | None = None) -> None:
         if not (cluster := cluster or self._cluster):

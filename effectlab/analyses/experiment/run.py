@@ -14,9 +14,9 @@ from effectlab.analyses.scores.by_split import Comparison, Standards, compare
 from effectlab.errors import InputError
 from effectlab.phrases import quoted
 from effectlab.progress import Progress
-from experiments.fitting import Fit
 from experiments.metrics import TITLES
 from experiments.runner import Ledger
+from experiments.tasks import Fit
 from stats.results import Floats
 
 

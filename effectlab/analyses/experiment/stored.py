@@ -12,10 +12,10 @@ from effectlab.analyses.experiment.study import prepare
 from effectlab.analyses.request import BaseRequest
 from effectlab.analyses.result import Result, as_json
 from effectlab.progress import Progress
-from experiments.fitting import Fit
 from experiments.models import Settings
 from experiments.runner import Ledger
 from experiments.splits import Scheme
+from experiments.tasks import Fit
 from stats.results import UNDEFINED
 
 
