@@ -16,7 +16,8 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks import inputs
-from benchmarks.timing import EFFECTLAB, ROOT, command, row, table
+from benchmarks.markdown import row, table
+from benchmarks.timing import EFFECTLAB, ROOT, command
 from effectlab.exporting import FORMATS
 from gui.analysis import Inputs
 from gui.application import Application

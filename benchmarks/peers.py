@@ -20,15 +20,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from statsmodels.stats.power import TTestIndPower
 
 from benchmarks import inputs
+from benchmarks.markdown import row, table
 from benchmarks.timing import (
     EFFECTLAB,
     Work,
     race,
     race_table,
-    row,
     script,
     seconds,
-    table,
 )
 from effectlab import analyses
 from effectlab.analyses.experiment.bench import Bench

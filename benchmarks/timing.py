@@ -9,6 +9,8 @@ from statistics import median
 
 import psutil
 
+from benchmarks.markdown import row, table
+
 ROOT = Path(__file__).resolve().parents[1]
 EFFECTLAB = [sys.executable, str(ROOT / "main.py")]
 
@@ -19,16 +21,6 @@ def seconds(work: Work) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
-
-
-def table(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def race_table(title: str) -> None:

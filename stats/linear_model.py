@@ -16,7 +16,8 @@ from scipy.linalg import helmert, solve_triangular
 
 from stats.moments import Moments, satterthwaite_df
 from stats.precision import RELATIVE_NOISE, denoised, magnitude_of
-from stats.results import Contrast, Floats, Integers
+from stats.results import Contrast, Floats, FTest, Integers
+from stats.welch_james import welch_james
 
 Term = tuple[int, ...]  # The positions of the factors that it crosses. () is the grand mean.
 
@@ -172,10 +173,21 @@ class Model:
             return Contrast(value, math.sqrt(variance), self.error_df)
         used = cell_weights != 0
         n = cells.n[used]
-        variances = condition_weights @ cells.scatter[used] @ condition_weights / (n - 1)
-        variances[np.sqrt(np.abs(variances)) <= RELATIVE_NOISE * cells.magnitude] = 0
-        parts = cell_weights[used] ** 2 * np.maximum(variances, 0) / n
+        parts = cell_weights[used] ** 2 * self.cell_variances(condition_weights)[used] / n
         return Contrast(value, math.sqrt(parts.sum()), satterthwaite_df(parts, n - 1.0))
+
+    def cell_variances(self, condition_weights: Floats) -> Floats:
+        cells = self.cells
+        variances = condition_weights @ cells.scatter @ condition_weights / (cells.n - 1)
+        return np.where(variances > (RELATIVE_NOISE * cells.magnitude) ** 2, variances, 0.0)
+
+    def welch_test(self, term: Term) -> FTest:
+        """Of a between term of a saturated model, on each subject's mean over the conditions."""
+        cells = self.cells
+        average = np.full(cells.means.shape[1], 1 / cells.means.shape[1])
+        contrasts = term_basis(term, cells.shape).T
+        variances = self.cell_variances(average)
+        return welch_james(contrasts, cells.means @ average, variances, cells.n.astype(float))
 
     def _beyond_noise(self, root: Floats, conditions: Floats) -> float:
         squares = float(np.sum(root**2))

@@ -22,19 +22,6 @@ class RankAnova:
     effect: Estimate  # Rank ε² for Kruskal-Wallis, Kendall's W for Friedman.
 
 
-def welch_anova(groups: Sequence[Moments]) -> FTest:
-    """Welch (1951). It needs spread in every group."""
-    k = len(groups)
-    n, means, sds = _columns(groups)
-    if not np.all(sds > 0):
-        return FTest(df=k - 1)
-    weights = n / (sds / sds.max()) ** 2
-    shares = weights / weights.sum()
-    between = weights @ ((means - shares @ means) / sds.max()) ** 2 / (k - 1)
-    imbalance = np.sum((1 - shares) ** 2 / (n - 1)) / (k**2 - 1)
-    return f_test(between / (1 + 2 * (k - 2) * imbalance), k - 1, float(1 / (3 * imbalance)))
-
-
 def unpooled_omega_squared(groups: Sequence[Moments], confidence: float) -> Estimate:
     """ω² and its interval with each group's own variance.
 

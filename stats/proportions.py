@@ -23,7 +23,10 @@ def risks(counts: Floats, confidence: float) -> list[Estimate]:
 
 def risk_difference(counts: Floats, confidence: float) -> Estimate:
     """Newcombe's (1998) hybrid score interval, method 10."""
-    first, second = risks(counts, confidence)
+    return _difference(*risks(counts, confidence))
+
+
+def _difference(first: Estimate, second: Estimate) -> Estimate:
     value = first.value - second.value
     below = math.hypot(first.value - first.low, second.high - second.value)
     above = math.hypot(first.high - first.value, second.value - second.low)
@@ -91,8 +94,8 @@ def conditional_odds_ratio(counts: Floats, confidence: float) -> Estimate:
 
 
 def cohens_h(counts: Floats, confidence: float) -> Estimate:
-    totals = counts.sum(axis=1)
-    first, second = 2 * np.arcsin(np.sqrt(counts[:, 0] / totals))
-    half_width = z_quantile(confidence) * math.sqrt(np.sum(1 / totals))
-    wide = Estimate.around(float(first - second), half_width)
-    return wide.map(lambda h: np.clip(h, -math.pi, math.pi))
+    """Newcombe's method on the arcsine scale. The usual h ± z · SE covers too seldom at n = 20."""
+    first, second = (
+        risk.map(lambda p: 2 * math.asin(math.sqrt(p))) for risk in risks(counts, confidence)
+    )
+    return _difference(first, second)

@@ -1,6 +1,7 @@
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -89,6 +90,22 @@ def test_with_equal_sizes_and_spreads_the_unpooled_omega_squared_is_the_usual_on
     assert triple(result["effects"]["unpooled_omega_squared"]) == pytest.approx(
         triple(result["terms"][0]["omega_squared"])
     )
+
+
+def test_welchs_test_of_a_between_term():
+    rows = mixed_rows(0)
+    frame = pd.DataFrame(rows, columns=(names := ["id", "g", "t", "side", "y"]))
+    mixed = answer(long(rows, names, between=["g"], within=["t", "side"], subject="id"))
+    averages = [group.groupby("id")["y"].mean() for _, group in frame.groupby("g")]
+    assert look_up(mixed, "terms/g/welch/p") == pytest.approx(
+        f_oneway(*averages, equal_var=False).pvalue
+    )
+    # With one df it is the Welch-Satterthwaite t test of the contrast.
+    cells = frame.groupby(["side", "g"])["y"].agg(["mean", "sem", "count"])
+    t = (cells["mean"]["L"].sum() - cells["mean"]["R"].sum()) / np.linalg.norm(cells["sem"])
+    df = (cells["sem"] ** 2).sum() ** 2 / (cells["sem"] ** 4 / (cells["count"] - 1)).sum()
+    found = look_up(answer(long(rows, names, between=["g", "side"])), "terms/side/welch")
+    assert (found["statistic"], found["df2"]) == pytest.approx((t**2, df))
 
 
 def test_technical_replicates_count_once():

@@ -82,11 +82,13 @@ add("conversion", list(analysis = "convert", measure = "odds_ratio", value = 2.5
 counts <- function(m, ...) list(analysis = "contingency", counts = m, ...)
 m <- matrix(c(23, 9, 17, 31), 2)
 newcombe <- DescTools::BinomDiffCI(23, 40, 9, 40, method = "score")
+h <- 2 * asin(sqrt(DescTools::BinomCI(c(23, 9), 40, method = "wilson")))
 add("2x2", counts(m), c(
   size("odds_ratio", DescTools::OddsRatio(m, conf.level = 0.95, method = "wald")),
   size("risk_ratio", c(23 / 9, PropCIs::riskscoreci(23, 40, 9, 40, 0.95)$conf.int)),
   size("risk_difference", newcombe), size("number_needed", 1 / newcombe[c(1, 3, 2)]),
-  size("cohens_h", limits(cohens_h(t(m)))),
+  size("cohens_h", cohens_h(t(m))[[1]] + c(0, -sqrt((h[1, 1] - h[1, 2])^2 + (h[2, 3] - h[2, 1])^2),
+                                           sqrt((h[1, 3] - h[1, 1])^2 + (h[2, 1] - h[2, 2])^2))),
   size("phi", limits(phi(m, adjust = FALSE, alternative = "two.sided"))),
   at("effects/corrected_v", value = cramers_v(m)[[1]]),
   estimate("proportions/#0/estimate", DescTools::BinomCI(23, 40, method = "wilson"))), 1e-5)

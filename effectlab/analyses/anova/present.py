@@ -9,7 +9,16 @@ from effectlab.analyses.anova.sentences import leading_size, leading_test, shown
 from effectlab.analyses.tables import groups_table
 from effectlab.phrases import as_typed
 from effectlab.report import parts
-from effectlab.report.formats import COUNT, P_VALUE, SHARE, TWO_PLACES, Format, fitting, level
+from effectlab.report.formats import (
+    COUNT,
+    DEGREES,
+    P_VALUE,
+    SHARE,
+    TWO_PLACES,
+    Format,
+    fitting,
+    level,
+)
 from effectlab.report.methods import method
 from effectlab.report.model import (
     Block,
@@ -54,15 +63,15 @@ def present(request: Request, result: Anova) -> Report:
         if key not in _CHECKS
     }
     omnibus: list[Block] = [
-        _anova_table(
-            "ANOVA" if "welch_anova" not in tests else "Classical ANOVA", result.terms, result
-        )
+        _anova_table("Classical ANOVA" if result.terms[0].welch else "ANOVA", result.terms, result)
     ]
     if tests:
         omnibus.insert(
             0 if "welch_anova" in tests else 1,
-            parts.significance_table(tests, leading_test(result, result.terms[0])[0]),
+            parts.significance_table(tests, leading_test(result.terms[0])[0]),
         )
+    if not result.design.is_one_way and (robust := [term for term in result.terms if term.welch]):
+        omnibus.insert(0, _welch_table(robust))
     if result.simple_effects:
         omnibus.append(_anova_table("Simple effects", result.simple_effects, result))
     omnibus.append(_sizes(request, result))
@@ -122,7 +131,7 @@ def _highlights(result: Anova) -> list[Highlight]:
             Highlight(
                 f"{method(key).name}, {term.name.replace(':', ' × ')}",
                 SHARE(size.value),
-                f"{SHARE.limits(size)} · {P} {P_VALUE(term.ratio.corrected_p)}"
+                f"{SHARE.limits(size)} · {P} {P_VALUE(leading_test(term)[1].p)}"
                 if size.defined
                 else "",
                 key,
@@ -131,7 +140,7 @@ def _highlights(result: Anova) -> list[Highlight]:
             for key, size in [leading_size(result, term)]
         ]
     term = result.terms[0]
-    test_key, test = leading_test(result, term)
+    test_key, test = leading_test(term)
     beside = "generalized_eta_squared" if result.design.within else "eta_squared"
     return [
         parts.highlight(*leading_size(result, term), SHARE, result.label),
@@ -227,6 +236,25 @@ def _anova_table(title: str, terms: Sequence[Term], result: Anova) -> Table:
         for r in [term.ratio]
     ]
     return Table(title, columns, rows, "The correction is Greenhouse and Geisser's." * corrected)
+
+
+def _welch_table(terms: Sequence[Term]) -> Table:
+    columns = [
+        Column("Term"),
+        Column(F, TWO_PLACES),
+        Column(DF, COUNT),
+        Column(f"Error {DF}", DEGREES),
+        Column(P, P_VALUE),
+    ]
+    rows = [
+        Row(
+            [term.name.replace(":", " × "), test.statistic, test.df, test.df2, test.p],
+            method="welch_anova",
+        )
+        for term in terms
+        if (test := term.welch)
+    ]
+    return Table("Welch's tests", columns, rows, "These do not assume equal variances.")
 
 
 def _sizes(request: Request, result: Anova) -> Block:

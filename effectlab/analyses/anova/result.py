@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from effectlab.analyses.anova.design import Design
 from effectlab.analyses.result import INLINE, NOT_PRINTED, Group, Result
 from stats.anova import EffectSizes, FRatio
-from stats.results import Estimate, Floats, Test
+from stats.results import Estimate, Floats, FTest, Test
 from stats.scales import Label
 from stats.verdict import Outcome, Verdict
 
@@ -14,6 +14,7 @@ class Term:
     ratio: FRatio = field(metadata=INLINE)
     sizes: EffectSizes | None = field(metadata=INLINE, default=None)
     label: Label | None = None
+    welch: FTest | None = None
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from effectlab.phrases import listing, quoted
 from effectlab.progress import Progress
 from stats import one_way
 from stats.anova import anova_table
-from stats.results import Estimate, Floats, Test
+from stats.results import Estimate, Floats, FTest, Test
 from stats.scales import label
 from stats.verdict import Verdict, judge
 
@@ -28,6 +28,8 @@ def run(request: Request, progress: Progress) -> Anova:
     if residuals is not None and design.within:
         residuals = residuals - residuals.mean(axis=1, keepdims=True)
     tests, effects = _further_tests(request, design, residuals)
+    if design.is_one_way:
+        tests = {"welch": terms[0].welch or FTest(df=terms[0].ratio.df), **tests}
     families = posthoc.families(request, design, notes)
     pairs = [pair for family in families for pair in family.pairs]
     n = int(design.model.cells.n.sum())
@@ -70,8 +72,11 @@ def _terms(request: Request, design: Design) -> list[Term]:
             if design.within or design.is_one_way
             else source.sizes.partial_omega_squared
         )
+        # Welch's test weighs all cells alike, as type 3 does. With one factor the types agree.
+        unpools = design.can_unpool and (request.sums_of_squares == 3 or len(between) == 1)
+        welch = design.model.welch_test(source.between) if unpools and not source.within else None
         terms.append(
-            Term(name, source.ratio, source.sizes, label(size, "eta_squared", request.scale))
+            Term(name, source.ratio, source.sizes, label(size, "eta_squared", request.scale), welch)
         )
     return terms
 
@@ -90,7 +95,6 @@ def _further_tests(
     tests: dict[str, Test] = {}
     effects: dict[str, Estimate] = {}
     if design.is_one_way:
-        tests["welch"] = one_way.welch_anova(design.moments)
         effects["unpooled_omega_squared"] = one_way.unpooled_omega_squared(
             design.moments, request.confidence
         )
@@ -133,7 +137,9 @@ def _caveats(request: Request, result: Anova) -> list[str]:
             "the effects themselves. F, p and the standardized effects are undefined. Check that "
             "the replicates are real and not copies."
         )
-    elif "welch" in result.tests and not result.tests["welch"].defined:
+    elif any(
+        test and not test.defined for test in (result.tests.get("welch"), result.terms[0].welch)
+    ):
         lacking = [quoted(group.name) for group in result.groups if not group.sd > 0]
         notes.append(
             f"Welch's test needs spread in every group, and {listing(lacking)} has none, so the "
@@ -165,7 +171,7 @@ def _caveats(request: Request, result: Anova) -> list[str]:
         for term in result.terms
         if ":" in term.name
         and term.name not in design.factors
-        and term.ratio.corrected_p < request.alpha
+        and sentences.leading_test(term)[1].p < request.alpha
     ]
     if interactions and request.at is None and len(design.factors) > 1:
         notes.append(
@@ -181,7 +187,7 @@ def _caveats(request: Request, result: Anova) -> list[str]:
         and result.tests["levene"].p < request.alpha
     ):
         notes.append(
-            "The cells' SDs differ more than threefold. The F tests assume that they are equal; "
-            "comparisons by Games-Howell do not."
+            "The cells' SDs differ more than threefold. Welch's tests and Games-Howell allow for "
+            "that; the classical F tests and the effect sizes' intervals do not."
         )
     return notes

@@ -53,10 +53,10 @@ def leading_size(result: Anova, term: Term) -> tuple[str, Estimate]:
     return key, getattr(term.sizes, key)
 
 
-def leading_test(result: Anova, term: Term) -> tuple[str, FTest]:
+def leading_test(term: Term) -> tuple[str, FTest]:
     """Welch's where there is one, and Greenhouse-Geisser's for a within term."""
-    welch, ratio = result.tests.get("welch"), term.ratio
-    if isinstance(welch, FTest) and welch.defined:
+    welch, ratio = term.welch, term.ratio
+    if welch and welch.defined:
         return "welch_anova", welch
     test = FTest(
         ratio.f, ratio.df * ratio.epsilon, ratio.corrected_p, ratio.error_df * ratio.epsilon
@@ -102,7 +102,7 @@ def summary(request: Request, result: Anova) -> str:
 
 
 def _term_sentence(request: Request, result: Anova, term: Term) -> str:
-    (test_key, test), (size_key, size) = leading_test(result, term), leading_size(result, term)
+    (test_key, test), (size_key, size) = leading_test(term), leading_size(result, term)
     what = f"the effect of {term.name.replace(':', ' × ')}"
     if len(result.terms) == 1:
         levels = len(result.groups)
@@ -112,20 +112,17 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
         )
     if not test.defined:
         return f"With no error variance, {what} could not be tested."
-    name = {
-        "welch_anova": "Welch's ANOVA",
-        "greenhouse_geisser": "ANOVA (Greenhouse-Geisser corrected)",
-    }.get(test_key, "ANOVA")
+    how = {"welch_anova": " (Welch)", "greenhouse_geisser": " (Greenhouse-Geisser corrected)"}.get(
+        test_key, ""
+    )
+    name = "Welch's ANOVA" if test_key == "welch_anova" else f"ANOVA{how}"
     numbers = (
         f"{statistic_clause(F, test)}, {_SYMBOLS[size_key]} = "
         f"{with_interval(size, at_least(SHARE, size), request.confidence)}"
     )
     if len(result.terms) == 1:
         return f"{name} of {what} gave {numbers}."
-    return (
-        f"For {what}, "
-        f"{numbers}{' (Greenhouse-Geisser corrected)' * (test_key == 'greenhouse_geisser')}."
-    )
+    return f"For {what}, {numbers}{how}."
 
 
 def _family_sentence(request: Request, result: Anova, family: Family) -> str:
@@ -159,7 +156,8 @@ def methods_paragraph(request: Request, result: Anova) -> str:
             f"Technical replicates ({result.replicates:,} rows) were averaged within each "
             f"{request.average_within}, giving {counted(result.n, f'independent {unit}')}."
         )
-    if leading_test(result, result.terms[0])[0] == "welch_anova":
+    by_welch = leading_test(result.terms[0])[0] == "welch_anova"
+    if by_welch and design.is_one_way:
         sentences.append(
             "Groups were compared by Welch's one-way ANOVA, which does not assume equal variances."
         )
@@ -177,6 +175,11 @@ def methods_paragraph(request: Request, result: Anova) -> str:
         sentences.append(
             "Data were analysed by ANOVA with "
             f"{listing(factors)}{adjusted}{f' ({listing(details)})' if details else ''}."
+        )
+    if by_welch and not design.is_one_way:
+        sentences.append(
+            "Between-subject terms were tested by the Welch-James method, which does not assume "
+            "equal variances."
         )
     if any(term.ratio.sphericity for term in result.terms):
         sentences.append(

@@ -1,0 +1,1 @@
+"""The real coverage of the intervals and the real error rate of the tests, by simulation."""
