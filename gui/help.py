@@ -15,6 +15,7 @@ _PAGES = (
     "power",
     "experiment",
     "data",
+    "saving",
     "other-numbers",
     "requests",
 )

@@ -51,6 +51,8 @@ def cohens_dav(pairs: Pairs, confidence: float) -> Estimate:
     if sd == 0:
         return Estimate()
     d = pairs.difference.mean / sd
+    if pairs.difference.sd == 0:
+        return Estimate(d)
     fourth_powers = (
         (pairs.first.sd / sd) ** 4
         + (pairs.second.sd / sd) ** 4

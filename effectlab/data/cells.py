@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from python_calamine import CellError
 
 from effectlab.data import spelling
 from effectlab.data.table import NO_TEXT, Cell, Codes, Column, Mark, no_numbers, no_texts
@@ -15,6 +16,7 @@ from effectlab.progress import Progress, unwatched
 from stats.results import Floats
 
 _SAMPLE = 500
+_HUNDREDS = re.compile(r"[1-9]\d\d")
 # As a label, each of these would lose something if it were spelt as its number.
 _KEEPS_SPELLING = re.compile(r"^0\d|%$|^\d{16,}$")
 
@@ -29,6 +31,8 @@ def as_cell(value: object) -> Cell:
         return float(value) if abs(int(value)) < 10**15 else str(value)
     if isinstance(value, float | np.floating):
         return None if np.isnan(value) else str(value) if np.isinf(value) else float(value)
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, datetime.datetime) and value is not pd.NaT:
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     return None if value is None or value is pd.NaT else str(value)
@@ -50,7 +54,7 @@ def raw_column(values: np.ndarray | pd.Series) -> Column:
     if isinstance(series.dtype, pd.CategoricalDtype):
         positions, distinct = series.cat.codes.to_numpy(), series.cat.categories
     else:
-        positions, distinct = pd.factorize(_booleans_as_text(series))
+        positions, distinct = pd.factorize(_told_apart(series))
     cells = [as_cell(value) for value in distinct.tolist()]
     known: dict[str, int] = {}
     codes = [known.setdefault(c, len(known)) if isinstance(c, str) else NO_TEXT for c in cells]
@@ -58,11 +62,12 @@ def raw_column(values: np.ndarray | pd.Series) -> Column:
     return Column("", _look_up(numbers, positions), _recode(codes, positions), tuple(known))
 
 
-def _booleans_as_text(series: pd.Series) -> pd.Series:
-    """True equals 1, so the two must be parted before equal values are gathered."""
-    if series.dtype != object or bool not in set(map(type, series.to_numpy())):
+def _told_apart(series: pd.Series) -> pd.Series:
+    """True equals 1, and an error value has no hash, so both are spelt out before gathering."""
+    special = (bool, CellError)
+    if series.dtype != object or set(map(type, series.to_numpy())).isdisjoint(special):
         return series
-    return series.map(lambda value: as_cell(value) if isinstance(value, bool) else value)
+    return series.map(lambda value: as_cell(value) if isinstance(value, special) else value)
 
 
 def _look_up(numbers: Floats, positions: np.ndarray) -> Floats:
@@ -103,6 +108,8 @@ def interpret(
         mark: Mark | None = conventions.decimal or ("." if points >= commas else ",")
         if either and not (conventions.decimal or points or commas):
             fallback = conventions.if_points if "." in either else conventions.if_commas
+            if not conventions.if_commas and any(map(_HUNDREDS.fullmatch, column.texts)):
+                fallback = None  # Beside 980, 1.250 is as likely a thousand as it is one.
             mark = next(iter(elsewhere)) if len(elsewhere) == 1 else fallback
             if mark and mark not in either:
                 value = f"{spelling.parse(either, mark):g}"

@@ -22,7 +22,7 @@ from effectlab.data.sheet import Sheet, Top, columns_of, top_of
 from effectlab.data.table import Column, Mark, Reading
 from effectlab.progress import Progress
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Any bytes fit the last, so it comes last.
 _BLOCK = 1 << 18
 _BULK_FROM_LINES = 5_000
 _PLAIN_NUMBER = {
@@ -54,12 +54,13 @@ def read_paste(text: str, options: ReadOptions, progress: Progress) -> Sheet:
 
 
 def _encoding_of(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    if not possible:
         raise limits.UnreadableError(
             "is not text in UTF-8, UTF-16 or Windows-1252. Choose its encoding.", "data.encoding"
         )
-    return match.encoding
+    return min(possible, key=_ENCODINGS.index)
 
 
 def _read(
@@ -93,6 +94,9 @@ def _read(
         "." if options.assume_point and separator != ";" else None,
         missing=options.missing,
     )
+    if line_count >= _BULK_FROM_LINES and (mark := _mark_shown(top)):
+        # The C parser leaves no spelling behind, so the first rows speak for the columns it read.
+        conventions = replace(conventions, if_points=mark, if_commas=mark)
 
     def columns_from(start: Start) -> list[Column]:
         _check_rows_fit_header(top, start, separator)
@@ -112,6 +116,12 @@ def _read(
     return Sheet(
         top, columns_from, replace(reading, separator=separator, remarks=remarks), conventions
     )
+
+
+def _mark_shown(top: Top) -> Mark | None:
+    cells = (cell for row in top[-100:] for cell in row[:100] if isinstance(cell, str))
+    points, commas, _ = spelling.marks_shown(cells)
+    return None if points == commas else "." if points > commas else ","
 
 
 def _check_rows_fit_header(top: Top, start: Start, separator: str) -> None:
@@ -148,15 +158,12 @@ class _Bulk:
             - spelling.MISSING
             for index in range(self.width)
         ]
-        shown = [spelling.marks_shown(islice(column, 40)) for column in texts]
-        points, commas = sum(found[0] for found in shown), sum(found[1] for found in shown)
-        self.mark: Mark = conventions.decimal or ("," if commas > points else ".")
-        settled = conventions.decimal or points or commas or conventions.if_points
+        self.mark: Mark = conventions.decimal or conventions.if_points or "."
         self.as_text = [
             index
             for index, column in enumerate(texts)
             if not all(map(_PLAIN_NUMBER[self.mark].fullmatch, column))
-            or (shown[index][2] and not settled)
+            or (not conventions.if_commas and spelling.marks_shown(column)[2])
         ]
 
     def read(self, source: Path | TextIO, encoding: str | None, skipped: int) -> list[Column]:

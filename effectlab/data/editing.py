@@ -133,6 +133,25 @@ def without_columns(table: Table, positions: Collection[int]) -> Table:
     return replace(table, columns=kept) if kept else Table((), table.reading)
 
 
+def transposed(table: Table) -> Table:
+    """A first column of labels becomes the header, and a real header becomes a first column."""
+    limits.check_shape(len(table.columns), table.rows, exact=True)
+    if not table.rows:
+        return table
+    first, *others = table.columns
+    labelled = first.kind == "label" and bool(others)
+    body = others if labelled else table.columns
+    cells = [[column.cell(row) for column in body] for row in range(table.rows)]
+    names = [first.label(row) if labelled else "" for row in range(table.rows)]
+    if table.reading.header_row != 0:
+        cells.insert(0, [column.name for column in body])
+        names.insert(0, first.name if labelled else "")
+    columns, _ = interpret([raw_column(as_array(column)) for column in cells], Conventions())
+    reading = replace(table.reading, header_row=int(labelled), remarks=(), notes=())
+    named = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+    return _with_columns(Table((), reading, keep_case=table.keep_case), named)
+
+
 def with_exclusion_toggled(table: Table, rows: Iterable[range]) -> Table:
     chosen = {row for span in rows for row in range(span.start, min(span.stop, table.rows))}
     excluded = table.excluded - chosen if chosen <= table.excluded else table.excluded | chosen

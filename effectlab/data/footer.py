@@ -10,6 +10,7 @@ from effectlab.data import spelling
 from effectlab.data.table import Column
 
 _ROWS_JUDGED = 100
+_MOST_SUMMARY_ROWS = 10
 
 TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|summe|gesamt|all|Σ):?", re.I)
 _MEAN = re.compile(r"(mean|average|avg|mittelwert|moyenne)\.?:?", re.I)
@@ -60,7 +61,11 @@ class _Tail:
 
     def is_known_label(self, row: int, index: int) -> bool:
         codes = self.columns[index].codes
-        return index not in self.number_columns and bool(np.any(codes[:row] == codes[row]))
+        return (
+            index not in self.number_columns
+            and codes[row] >= 0
+            and bool(np.any(codes[:row] == codes[row]))
+        )
 
     def above_notes(self) -> int:
         """Notes hold no data, and are prose or stand apart. A lone `3x` is neither."""
@@ -81,8 +86,8 @@ class _Tail:
 
     def could_be_note(self, row: int) -> bool:
         cells = self.cells(row)
-        index, first = next(iter(cells.items()))
-        if self.is_known_label(row, index) or spelling.is_missing(first):
+        first = next(iter(cells.values()))
+        if any(self.is_known_label(row, index) for index in cells) or spelling.is_missing(first):
             return False
         if first.endswith(":"):  # `Exported: | 2024`
             return len(cells) <= 2
@@ -94,13 +99,17 @@ class _Tail:
         return sparse or (bool(self.number_columns) and bool(_PROSE.search(first)))
 
     def above_summaries(self, end: int) -> int:
-        """Rows named Mean, SD or Total. A group may have such a name, so one must also add up."""
+        """From a row of means or totals on. A group may have such a name, so it must add up."""
+        for row in range(max(self.floor + 1, end - _MOST_SUMMARY_ROWS), end):
+            first = row
+            while first > self.floor + 1 and self.is_named_as_summary(first - 1):
+                first -= 1  # An `n` may stand above the mean.
+            later = ((other, next(iter(self.cells(other)))) for other in range(row, end))
+            if self.adds_up(row, first) and not any(self.is_known_label(*cell) for cell in later):
+                return first
         start = end
         while start > self.floor + 1 and self.is_named_as_summary(start - 1):
             start -= 1
-        for first in range(start, end):
-            if any(self.adds_up(row, first) for row in range(first, end)):
-                return first
         return start if start < end and self.after_blank(start) else end
 
     def is_named_as_summary(self, row: int) -> bool:
@@ -110,7 +119,16 @@ class _Tail:
 
     def adds_up(self, row: int, data_rows: int) -> bool:
         name, *_ = (cells := self.cells(row)).values()
-        if not (TOTAL.fullmatch(name) or _MEAN.fullmatch(name)):
+        bare_means = (
+            self.after_blank(row)
+            and data_rows > 2
+            and len(cells.keys() & self.number_columns) == len(cells) > 1
+        )
+        if not (
+            TOTAL.fullmatch(name)
+            or _MEAN.fullmatch(name)
+            or (bare_means and re.search("[.,]", name))
+        ):
             return False
         agreeing = []
         for index, text in cells.items():

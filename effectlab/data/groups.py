@@ -73,6 +73,12 @@ def wide_groups(picker: Picker, names: Sequence[str]) -> Observations:
         )
         levels.append(column.name)
     _check_cells([len(levels)], MOST_CELLS, "columns")
+    first = picker.table.columns[0]
+    if picker.table.reading.header_row == 0 and first.kind == "label":
+        picker.notes.append(
+            f"Each column is taken as a group, and the labels such as {quoted(first.label(0))} "
+            "are not used. If each row is a group, swap the rows and columns."
+        )
     if dropped:
         picker.notes.append(f"{counted(dropped, 'missing value')} left out.")
     codes = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
@@ -109,6 +115,7 @@ def long_groups(
 ) -> Observations:
     """One row an observation. Factors and the unit come as (column, the request's key)."""
     rows = _LongRows(picker, value, [*between, *([unit] if unit else [])], covariates)
+    rows.factors = [_filled_down(factor, picker) for factor in rows.factors]
     dropped = int(np.count_nonzero(picker.included & ~rows.complete))
     if dropped:
         picker.notes.append(f"{counted(dropped, 'row')} with a missing value or label left out.")
@@ -214,6 +221,19 @@ class _LongRows:
     def complete(self) -> np.ndarray:
         numbers = [~np.isnan(values) for values in (self.values, *self.covariates.values())]
         return np.all([*numbers, *(factor.codes >= 0 for factor in self.factors)], axis=0)
+
+
+def _filled_down(factor: Factor, picker: Picker) -> Factor:
+    """Each label written once, at the top of its block, as merged cells are pasted."""
+    labelled = factor.codes >= 0
+    blocks = 1 < np.count_nonzero(labelled) == len(factor.levels) <= len(labelled) / 2
+    if not (blocks and labelled[0] and picker.included.all()):
+        return factor
+    picker.notes.append(
+        f"Each label in {quoted(factor.name)} is written once, and is taken to hold for the blank "
+        "rows under it."
+    )
+    return replace(factor, codes=factor.codes[labelled][np.cumsum(labelled) - 1])
 
 
 def _one_a_subject(subjects: Factor, name: str, values: Floats) -> Floats:

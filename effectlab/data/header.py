@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_high
+from statistics import fmean, median_high
 
 from effectlab.data import spelling
 from effectlab.data.table import Cell
@@ -14,8 +14,16 @@ TOP_ROWS = 500
 _COLUMNS_JUDGED = 16
 
 # What stands in for a measurement: 3x, <0.5, n.d.
-_FAILED_MEASUREMENT = re.compile(r"[<>≤≥~]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq])$", re.I)
-_UNIT = re.compile(r"[(\[].*[)\]]|%|°.|[kmµμunpc]?(g|m|l|L|s|M|mol|V|A|Pa|Hz)(/\w+)?|min|sec|h")
+_FAILED_MEASUREMENT = re.compile(
+    r"[<>≤≥~]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq]|tntc|undet\w*|ove?rflo?w|lost|missing"
+    r"|error|fail\w*|dead|died|excluded|invalid|not? \w+|(below|above|out of) \w+)$",
+    re.I,
+)
+_ONE_UNIT = (
+    r"([kdcmµμunpf]?(g|m|l|L|s|M|mol|V|A|W|N|J|U|Pa|Hz|cal)[23²³]?|mmHg|min|sec"
+    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?)"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|%|°.|-|{_ONE_UNIT}(/\w+)*")
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,8 @@ def _filled_rows(top: Sequence[Sequence[Cell]]) -> list[_Row]:
 
 
 def _is_units(row: _Row) -> bool:
-    return all(_UNIT.fullmatch(text) for text in row.cells.values())
+    texts = row.cells.values()
+    return all(map(_UNIT.fullmatch, texts)) and any(text != "-" for text in texts)
 
 
 class _Survey:
@@ -96,7 +105,9 @@ class _Survey:
         for index, row in enumerate(self.rows):
             if self._could_name_columns(row) and self._takes_over(row, best, since, index):
                 best, since = row, []
-            elif row.numbers & self.number_columns or not self.number_columns:
+            elif (
+                row.numbers if best else row.cells.keys()
+            ) & self.number_columns or not self.number_columns:
                 since += [row] if best or self._is_wide(row) else []
         first = since[0] if since else None
         if first and (not best or len(first.cells) > len(best.cells)) and self._is_numbered(since):
@@ -129,7 +140,7 @@ class _Survey:
         names = len(set(row.cells.values()))
         if not since and best and names > len(best.cells):
             return True
-        if any(map(_FAILED_MEASUREMENT.match, under_numbers)):
+        if any(map(_FAILED_MEASUREMENT.match, under_numbers)) or self._continues_ids(row, index):
             return False
         if not since and best:
             stacked = len(under_numbers) == len(self.number_columns) > 0 or row.after_blank
@@ -139,10 +150,15 @@ class _Survey:
         wider = all(names > len(other.cells) for other in since)
         keys = {other.first for other in since if next(iter(other.cells)) in other.words}
         if len(keys) < len(since):  # Not a list of settings.
-            return row.after_blank and longer
+            return row.after_blank and longer and wider
         labelled = all(other.is_labelled_line for other in since)
         apart = row.after_blank or (not best and bool(under_numbers))
         return rows_below > 0 and (wider or labelled or (longer and apart))
+
+    def _continues_ids(self, row: _Row, index: int) -> bool:
+        """As `s3` does above `s4`."""
+        stems = [re.sub(r"\d+", "#", other.first) for other in self.rows[index : index + 2]]
+        return "#" in stems[0] and stems.count(stems[0]) == 2 and not row.numbers
 
     def _data_rows_below(self, index: int) -> int:
         return sum(bool(row.numbers) or not self.number_columns for row in self.rows[index + 1 :])
@@ -153,20 +169,24 @@ class _Survey:
         words = [first.cells[i] for i in first.words & self.number_columns]
         if words and rest:
             return not all(map(_FAILED_MEASUREMENT.match, words))
-        values = [spelling.parse(first.cells[i], ".") for i in sorted(first.numbers)]
-        below = [row.cells[i] for row in rest for i in row.numbers & first.numbers]
-        fractions = sum(not spelling.parse(text, ".").is_integer() for text in below)
-        rising = len(values) > 1 and all(a < b for a, b in pairwise(values))
-        if not (rising and all(value.is_integer() for value in values) and len(rest) > 2):
+        labels_below = len(rest) > 1 and all(self.first_column in row.words for row in rest)
+        if labels_below and self.first_column not in first.cells:  # The corner of a cross table.
+            return True
+        values = {i: spelling.parse_typed(first.cells[i], ".") for i in sorted(first.numbers)}
+        below = {
+            i: [spelling.parse_typed(row.cells[i], ".") for row in rest if i in row.numbers]
+            for i in values
+        }
+        rising = len(values) > 1 and all(a < b for a, b in pairwise(values.values()))
+        if not rising or min(map(len, below.values())) < 3:
             return False
-        # Whole numbers above fractions could be chance, so they must also be outliers.
-        return fractions > 0.7 * len(below) and all(
-            self._is_outside(first.cells[i], [row.cells[i] for row in rest if i in row.numbers])
-            for i in first.numbers
-        )
+        # Rising could be chance, so each must also lie far outside its column; less far will do
+        # for whole numbers above fractions.
+        fractions = [not x.is_integer() for column in below.values() for x in column]
+        stands_out = all(x.is_integer() for x in values.values()) and fmean(fractions) > 0.7
+        return all(_is_outside(values[i], below[i], 1 if stands_out else 5) for i in values)
 
-    @staticmethod
-    def _is_outside(text: str, others: list[str]) -> bool:
-        values = [spelling.parse_typed(other, ".") for other in others] or [0.0]
-        reach = max(values) - min(values)
-        return not min(values) - reach <= spelling.parse(text, ".") <= max(values) + reach
+
+def _is_outside(value: float, others: list[float], ranges: int) -> bool:
+    reach = ranges * (max(others) - min(others))
+    return reach > 0 and not min(others) - reach <= value <= max(others) + reach

@@ -7,7 +7,7 @@ import pandas as pd
 
 from effectlab.data import spelling
 from effectlab.data.picker import Picker
-from effectlab.data.roles import Roles, propose
+from effectlab.data.roles import Roles, propose, row_labels
 from effectlab.data.table import Column, Mark, Table
 
 _MOST_LEVELS = 100
@@ -22,6 +22,7 @@ class Profile:
     levels: dict[str, list[str]] = field(default_factory=dict)  # Of the columns that have few.
     # What the first cell like 1,250 means under each decimal mark.
     doubt: dict[Mark, float] | None = None
+    row_labels: str | None = None
     first_stray: tuple[int, int] | None = None  # The row and column of text among numbers.
 
 
@@ -43,6 +44,7 @@ def profile(table: Table) -> Profile:
         propose(table),
         {name: found for name, found in levels.items() if len(found) <= _MOST_LEVELS},
         {".": spelling.parse(doubt, "."), ",": spelling.parse(doubt, ",")} if doubt else None,
+        labels.name if (labels := row_labels(table)) else None,
         next(strays, None),
     )
 

@@ -55,6 +55,17 @@ def propose(table: Table) -> Roles:
     return Roles(layout, measures, between, within, subject or next(iter(ids), None), count)
 
 
+def row_labels(table: Table) -> Column | None:
+    """In a table of counts, the first column if it names the rows, even by numbers."""
+    filled = [column for column in table.columns if column.kind != "empty"]
+    if len(filled) < 2:
+        return None
+    first, *others = filled
+    blank_corner = first.name == "Column 1" and others[0].name != "Column 2"
+    named = _FACTOR_NAME.match(first.name) and not _FACTOR_NAME.match(others[0].name)
+    return first if first.kind == "label" or blank_corner or (named and len(others) > 1) else None
+
+
 def is_identifier(column: Column) -> bool:
     """Whether it only numbers or names the rows, and so says nothing about them."""
     sample = column.take(slice(_SAMPLE_ROWS))

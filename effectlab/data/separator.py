@@ -31,6 +31,13 @@ def find_separator(lines: Sequence[str], pasted: bool) -> str:
     whole_lines = [text for line in lines if (text := spelling.tidy(line))]
     if divided[","]:
         return "\t" if _is_one_column(whole_lines, pasted) else ","
+    spaced = [line.strip().split(" ") for line in lines if line.strip()]
+    if (
+        len(spaced) > 1
+        and len(set(map(len, spaced))) == 1 < len(spaced[0])
+        and all(map(spelling.is_number, whole_lines[1:]))
+    ):
+        raise _one_number_or_two(whole_lines[1], "space")
     return " " if _is_spaced(whole_lines) else "\t"
 
 
@@ -51,12 +58,17 @@ def _is_one_column(lines: Sequence[str], pasted: bool) -> bool:
         above = lines[numbers[0] - 1]
         if "," not in above or not any("," in lines[index] for index in numbers):
             return True
-        return ", " in above and (pasted or not all("," in lines[index] for index in numbers))
-    if pasted or not all("," in lines[index] for index in numbers):
+        if ", " not in above:
+            return False
+    if not all("," in lines[index] for index in numbers) or (pasted and numbers[0] == 0):
         return True
-    raise UnreadableError(
-        f"has no header, and a line such as {lines[0]} could be one number or two. Set the "
-        "separator: comma for two columns, tab for one.",
+    raise _one_number_or_two(lines[numbers[0]], "comma")
+
+
+def _one_number_or_two(line: str, separator: str) -> UnreadableError:
+    return UnreadableError(
+        f"has lines such as {line}, which could be one number or two. Set the separator: "
+        f"{separator} for two columns, tab for one.",
         "data.separator",
     )
 
@@ -67,4 +79,8 @@ def _is_spaced(lines: Sequence[str]) -> bool:
         return False
     width, count = Counter(map(len, rows)).most_common(1)[0]
     numeric = sum(any(map(spelling.is_number, row)) for row in rows)
-    return 1 < width <= len(rows[0]) and min(count, numeric + 1) >= 0.8 * len(rows)
+    return (
+        1 < width <= len(rows[0]) + 1
+        and len(rows[0]) > 1
+        and min(count, numeric + 1) >= 0.8 * len(rows)
+    )

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
-from effectlab.data import limits
+from effectlab.data import limits, spelling
 from effectlab.data.cells import Conventions, as_array, as_cell, interpret, raw_column
 from effectlab.data.footer import find_end
 from effectlab.data.header import TOP_ROWS, Start, find_start
@@ -63,6 +63,8 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     if len(lines) < len(filled):
         columns = [column.take(filled) for column in columns]
     names = [as_typed(cell) if isinstance(cell, float) else cell or "" for cell in header]
+    if _lacks_corner(sheet.top, start):
+        names.insert(0, "")
     named = [
         replace(column or Column.empty("", len(lines)), name=name or "")
         for name, column in zip_longest(names, columns)
@@ -81,8 +83,17 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     above = sheet.top[: start.data if start.header is None else start.header]
     if titles := sum(any(cell is not None for cell in row) for row in above):
         remarks.append(f"{counted(titles, 'title row')} skipped")
+        first = next(cell for row in above for cell in row if cell is not None)
+        notes.append(
+            f"Taken as titles above the table: {counted(titles, 'row')}, from {quoted(first)} on."
+        )
+    if header_row is None and any(spelling.is_number(name) for name in names):
+        notes.append(f"Line {start.data} is taken as the header, although it holds numbers.")
     if start.header is None:
         remarks.append("no header")
+        notes += [
+            "No header was found, so the first row is data. If it holds names, set the header line."
+        ] * (header_row is None)
     elif start.data > start.header + 1:
         remarks.append("a row of units skipped")
     if end.summaries:
@@ -104,6 +115,15 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
         top=sheet.top,
     )
     return Table(tuple(columns), reading, lines[: end.rows])
+
+
+def _lacks_corner(top: Top, start: Start) -> bool:
+    """R and many typists give a column of row names no header cell at all."""
+    rows = [row for row in top[start.data :] if len(row) > 1]
+    if start.header is None or not rows or None in top[start.header]:
+        return False
+    one_longer = all(len(row) == len(top[start.header]) + 1 and row[-1] for row in rows)
+    return one_longer and len({row[0] for row in rows}) == len(rows)
 
 
 def _filled_rows(columns: Sequence[Column]) -> np.ndarray:

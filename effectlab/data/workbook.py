@@ -96,7 +96,7 @@ def _rows(sheet: CalamineSheet, merged: Sequence[Span]) -> Iterator[list[Any]]:
         if left == right and 0 <= left - indent < sheet.width:
             starting.setdefault(top, []).append((left - indent, bottom))
     running: dict[int, tuple[Any, int]] = {}
-    for number, row in enumerate(sheet.iter_rows(empty_as_none=True)):
+    for number, row in enumerate(sheet.iter_rows(empty_as_none=True, preserve_errors=True)):
         for column, bottom in starting.get(number, ()):
             if column == 0 or isinstance(row[column], str):
                 running[column] = row[column], bottom

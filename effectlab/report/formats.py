@@ -31,7 +31,14 @@ class Format:
         if value and (self.kind == "scientific" or abs(value) >= _PLAIN_SIZES[1]):
             return f"{value:.{min(max(self.decimals, 2), 14)}e}"
         if self.kind == "percent":
-            return f"{100 * value:z.{self.decimals}f}%"
+            # All but one of 10,000 is not 100.0%.
+            gap = 100 * min(abs(value), abs(1 - value))
+            places = (
+                max(self.decimals, min(3, math.ceil(-math.log10(2 * gap))))
+                if gap
+                else self.decimals
+            )
+            return f"{100 * value:z.{places if gap > 5e-4 else self.decimals}f}%"
         text = f"{value:z,.{self.decimals}f}"
         if self.kind == "df" and "." in text:
             return text.rstrip("0").rstrip(".")

@@ -56,6 +56,11 @@ class Grid(QTableView):
             ("Rename column", "Shift+F2", lambda: self.rename(self.currentIndex().column())),
             ("Insert column before", "", self.insert_column),
             ("Delete columns", "", self.delete_columns),
+            (
+                "Swap rows and columns",
+                "",
+                lambda: self.dataset.edit("swapping", editing.transposed),
+            ),
         ]
         for command in commands:
             self.menu.addAction(self._action(*command)) if command else self.menu.addSeparator()

@@ -111,9 +111,7 @@ class Tab(BaseTab):
                 levels.get(form["column"], []),
             )
         else:
-            form.field("row", Pick).offer(
-                profile.names, [name for name in profile.names[:1] if name not in roles.measures]
-            )
+            form.field("row", Pick).offer(profile.names, [profile.row_labels])
             rows = profile.levels.get(form["row"]) or [
                 f"Row {row + 1}" for row in range(min(self.data.dataset.table.rows, 3))
             ]

@@ -67,6 +67,10 @@ def test_a_large_table_is_simulated_with_a_seed_and_says_so():
                 )
             }
         },
+        {"data": {"text": "\tYes\tNo\t\nDrug\t50\t50\t100\nSham\t30\t70\t100\n\t80\t120\t200"}},
+        {"data": {"text": "\tYes\tNo\tN\nDrug\t50\t50\t100\nSham\t30\t70\t100"}},
+        {"data": {"text": "Dose\tYes\tNo\n10\t50\t50\n0\t30\t70"}},
+        {"data": {"text": "Yes\tNo\nDrug\t50\t50\nSham\t30\t70"}},
         {"data": {"text": "50\t50\t100\n30\t70\t100\n80\t120\t200"}},
         {
             "data": {"text": "\tNo\tYes\nSham\t70\t30\nDrug\t50\t50"},

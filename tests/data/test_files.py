@@ -12,6 +12,7 @@ from effectlab.data.load import load
 from effectlab.data.options import DataSource
 from effectlab.errors import InputError
 from effectlab.progress import CancelledError
+from tests.support import answer
 
 
 def read(path, **options):
@@ -143,3 +144,11 @@ def test_reading_can_be_cancelled(workbook):
 
     with pytest.raises(CancelledError):
         load(DataSource(file=str(workbook)), cancel)
+
+
+def test_error_values_at_the_end_of_a_column_count_as_missing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["A", "B"], [1, 2], [2, 4], ["#DIV/0!", 5], ["#N/A", 7]):
+        book.active.append(row)
+    book.save(path := tmp_path / "errors.xlsx")
+    assert answer({"analysis": "effect", "data": {"file": str(path)}})["dropped"] == 2

@@ -83,3 +83,9 @@ def test_a_misspelt_column_gets_a_suggestion():
 def test_the_proposed_layout(text, expected):
     roles = propose(load(DataSource(text=text)))
     assert (roles.layout, roles.measures, roles.between, roles.within, roles.subject) == expected
+
+
+def test_a_label_written_once_holds_for_its_block():
+    found, dropped, notes = groups({"text": "g\ty\nCtrl\t1\n\t2\n\t4\nDrug\t5\n\t7"})
+    assert (found, dropped) == ([("Ctrl", 3), ("Drug", 2)], 0)
+    assert "written once" in notes

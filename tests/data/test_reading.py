@@ -53,6 +53,35 @@ def test_a_table_as_people_write_it_reads_as_the_clean_one(text):
         ("A\tB\n1.250\t2.125", {"A": [1.25], "B": [2.125]}),
         ("A\tB\n1,5\t2.5", {"A": [1.5], "B": [2.5]}),
         ("A\tA\t\n1\t2\t3", {"A": [1], "A (2)": [2], "Column 3": [3]}),
+        (
+            "m\tA\nm1\t1\nm2\t2\nm3\t6\nn\t3\nMean\t3\n%CV\t88",
+            {"m": ["m1", "m2", "m3"], "A": [1, 2, 6]},
+        ),
+        ("A\tB\n1\t4\n2\t5\n4\t8\n\n2.33\t5.67\n1.53\t2.08", {"A": [1, 2, 4], "B": [4, 5, 8]}),
+        ("\t0\t1\na\t10\t20\nb\t5\t25", {"Column 1": ["a", "b"], "0": [10, 5], "1": [20, 25]}),
+        (
+            '"A" "B"\n"r1" 1 4\n"r2" 2 5\n"r3" 3 6\n"r4" 4 7',
+            {"Column 1": ["r1", "r2", "r3", "r4"], "A": [1, 2, 3, 4], "B": [4, 5, 6, 7]},
+        ),
+        ("2019\t2020\n41\t52\n44\t51\n39\t55", {"2019": [41, 44, 39], "2020": [52, 51, 55]}),
+        (
+            "id\tv\ns1\t1\n\ns2\tspilt\ns3\t2\ns4\t3",
+            {"id": ["s1", "s2", "s3", "s4"], "v": [1, "spilt", 2, 3]},
+        ),
+        (
+            "id\tCt\nNTC\tUndetermined\na\t25\nb\t27",
+            {"id": ["NTC", "a", "b"], "Ct": ["Undetermined", 25, 27]},
+        ),
+        ("Ctrl\n1\n2\n\nDrug\n3\n4\n5", {"Ctrl": [1, 2, "Drug", 3, 4, 5]}),
+        (
+            "id\tg\tnote\np1\ta\trash\np2\tb\t\np3\ta\t\n\np4\tb\t",
+            {"id": ["p1", "p2", "p3", "p4"], "g": ["a", "b", "a", "b"], "note": ["rash"]},
+        ),
+        ("Ctrl:\tDrug:\n1\t4\n2\t5", {"Ctrl:": [1, 2], "Drug:": [4, 5]}),
+        (
+            "id\tw\tage\n-\tkg\tyears\na\t1\t4\nb\t2\t5",
+            {"id": ["a", "b"], "w": [1, 2], "age": [4, 5]},
+        ),
         ("1\t2\n3\t4", {"Column 1": [1, 3], "Column 2": [2, 4]}),
         ("Ctrl\t10\t100\n1\t2\t3\n2\t3\t4", {"Ctrl": [1, 2], "10": [2, 3], "100": [3, 4]}),
         ("10\t100\n1.5\t2.2\n1.7\t2.3\n1.6\t2.5", {"10": [1.5, 1.7, 1.6], "100": [2.2, 2.3, 2.5]}),
@@ -79,6 +108,9 @@ def test_what_the_cells_show_settles_how_they_are_read(text, expected):
         ("g,y\na,1,5\nb,2,5", ["line 2", "semicolons"]),
         ('g,y\n"a,1\nb,2\n', ["line 2", "quotation mark"]),
         ("A\tB\n", ["no rows"]),
+        ("A\n1.250\n980\n1.100", ["1.250", "decimal mark"]),
+        ("Ctrl Drug\n120 135\n118 140", ["120 135", "one number or two"]),
+        ("Ctrl, Drug\n12,15\n13,18", ["12,15", "one number or two"]),
     ],
 )
 def test_what_is_in_doubt_is_refused_with_its_cause(text, words):
@@ -119,7 +151,9 @@ def test_the_account_says_what_was_read():
     assert result["summary"] == "2 rows, 2 columns; decimal comma; 2 title rows skipped."
 
 
-LABELS = st.sampled_from(["None", "Bär", "é b", "Ünï", "5 µM", "x, y", 'say "a"', "a;b", "Øl"])
+LABELS = st.sampled_from(
+    ["None", "Bär", "–/–", "é b", "Ünï", "5 µM", "x, y", 'say "a"', "a;b", "Øl"]
+)
 AMOUNTS = st.integers(-(10**9), 10**9).map(lambda hundredths: hundredths / 100)
 ROWS = st.lists(st.tuples(LABELS, AMOUNTS, AMOUNTS | st.none()), min_size=2, max_size=12)
 
@@ -203,3 +237,12 @@ def test_a_long_file_follows_the_same_rules_to_its_last_line(tmp_path, separator
     assert (ids.label(7), groups.label(0), groups.label(8999)) == ("00007", "None", "Bär")
     assert [z.cell(row) for row in (7000, 7497, 7498)] == ["3x", None, -2]
     assert table.place(7000) == "row 7,001 (line 7,005 of the source)"
+
+
+def test_a_long_paste_settles_a_column_by_the_others_as_a_short_one_does():
+    assert pasted("A\tB\n" + "500\t2,5\n" * 6000 + "1.250\t3,5")["A"][-1] == 1250
+
+
+def test_a_typographic_minus_in_a_short_file(tmp_path):
+    (path := tmp_path / "minus.csv").write_text("A,B\n1.5,−2.5\n2.5,3.5\n3.5,4.5\n", "utf-8")
+    assert load(DataSource(file=str(path))).columns[1].cell(0) == -2.5

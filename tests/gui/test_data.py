@@ -149,3 +149,12 @@ def test_the_order_of_groups_can_be_changed(app):
     app.tab.form.fields["columns"].list.setCurrentRow(2)
     app.click("Move up in Columns to compare")
     assert [group.name for group in app.result.groups] == ["A", "C", "B"]
+
+
+def test_groups_in_rows_are_pointed_out_and_can_be_swapped(app):
+    app.go_to("anova").paste("Control\t1.1\t1.2\t1.3\nLow\t2.1\t2.2\t2.4")
+    assert "swap the rows and columns" in app.text()
+    assert app.choose("Swap rows", app.grid).cells() == {
+        "Control": [1.1, 1.2, 1.3],
+        "Low": [2.1, 2.2, 2.4],
+    }

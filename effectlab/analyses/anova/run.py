@@ -147,6 +147,11 @@ def _caveats(request: Request, result: Anova) -> list[str]:
         )
     elif any(not pair.test.defined for pair in result.pairs):
         notes.append("Some pairs have no error variance, so their p and interval are undefined.")
+    if any(math.isinf(pair.difference.high) for pair in result.pairs):
+        notes.append(
+            "With so few values no rank-based interval reaches this confidence, so its limits "
+            "are infinite."
+        )
     if any(not group.sd > 0 for group in result.groups) and not notes:
         notes.append("A cell with one value, or with equal values, has no interval of its own.")
     for key, cause in (

@@ -128,6 +128,7 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
 def _family_sentence(request: Request, result: Anova, family: Family) -> str:
     of = f" of {family.title}" if len(result.design.factors) > 1 else ""
     pairs, lead = family.pairs, f"{method(family.method).name} comparisons{of}"
+    lead += ", as Hodges-Lehmann shifts" * (family.method == "dunn")
     if len(pairs) > _MOST_PAIRS_IN_TEXT:
         significant = sum(pair.test.p < request.alpha for pair in pairs)
         lead += (

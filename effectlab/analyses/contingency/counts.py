@@ -1,6 +1,7 @@
 """The table of a request: typed, pasted with its labels, or counted from cases."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from effectlab.analyses.contingency.request import Request, whole_count
 from effectlab.data.footer import TOTAL
 from effectlab.data.load import load
 from effectlab.data.picker import Factor, Picker, position_of
+from effectlab.data.roles import row_labels
 from effectlab.data.table import distinct_names
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, counted, listing, quoted
@@ -18,6 +20,9 @@ from stats.results import Floats
 MOST_LEVELS = 100
 MOST_STRATA = 100_000
 MOST_CASES = 10**9
+
+_AUTOMATIC_NAME = re.compile(r"(Row|Column) \d+")
+_PERHAPS_TOTAL = re.compile(r"(total|overall|both|combined|margin|all|n)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -114,9 +119,7 @@ def _typed(request: Request) -> Counts:
 def _labelled(request: Request, picker: Picker) -> Counts:
     table = picker.table
     filled = [column for column in table.columns if column.kind != "empty"]
-    labels = next((column for column in filled[:1] if column.kind == "label"), None)
-    if request.row is not None:
-        labels = picker.column(request.row, "row")
+    labels = row_labels(table) if request.row is None else picker.column(request.row, "row")
     columns = [column.name for column in filled if column is not labels]
     if not columns:
         raise InputError(
@@ -135,14 +138,25 @@ def _labelled(request: Request, picker: Picker) -> Counts:
             _check_count(count, f"{quoted(name)}, {table.place(row)}")
     rows = distinct_names((labels and labels.label(row)) or f"Row {row + 1}" for row in used)
     counts = _without_named_totals(Counts(values[None, used], rows, columns, notes=picker.notes))
-    if labels is None and _ends_in_totals(counts.table):
-        inner = counts.select(
-            list(range(len(counts.rows) - 1)), list(range(len(counts.columns) - 1))
-        )
-        return inner.noting(
-            "The last row and column are the sums of the others, and are not counted."
-        )
-    return counts
+    return _without_margins(counts)
+
+
+def _without_margins(counts: Counts) -> Counts:
+    """A last row or column that is the sum of the others, if its name or its twin confirms it."""
+    both, kept, doubts = _ends_in_totals(counts.table), [], []
+    for names, lines in ((counts.rows, counts.table), (counts.columns, counts.table.T)):
+        adds_up = len(lines) > 2 and np.array_equal(lines[-1], lines[:-1].sum(axis=0))
+        nameless = _AUTOMATIC_NAME.fullmatch(names[-1]) and not _AUTOMATIC_NAME.fullmatch(names[0])
+        is_total = adds_up and bool(both or nameless or _PERHAPS_TOTAL.match(names[-1]))
+        kept.append(list(range(len(names) - is_total)))
+        if adds_up:
+            fate = (
+                "and is not counted" if is_total else "yet is counted. If it is a total, remove it"
+            )
+            doubts += [f"{quoted(names[-1])} is the sum of the others, {fate}."] * (
+                is_total or lines.shape[1] > 1
+            )
+    return replace(counts.select(kept[0], kept[1]), notes=[*counts.notes, *doubts])
 
 
 def _check_count(count: float, place: str) -> None:

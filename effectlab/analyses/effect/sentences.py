@@ -83,7 +83,7 @@ def summary(request: Request, result: Effect) -> str:
     clauses = (
         [formats.statistic_clause(_SYMBOLS[result.leading_test], test)] if test.defined else []
     )
-    if result.effects[key].defined:
+    if test.defined:
         name = method(method_of(key, request)).name
         size = with_interval(result.effects[key], format_of(key, result), confidence)
         clauses.append(
@@ -110,7 +110,7 @@ def summary(request: Request, result: Effect) -> str:
     if equivalence and equivalence.defined and result.margin:
         verb = "showed" if equivalence.p < request.alpha else "could not show"
         text += (
-            f" Two one-sided tests {verb} that it lies within ±{write(result.margin)}, "
+            f" Two one-sided tests {verb} that it lies within ±{result.margin:.6g}, "
             f"{formats.statistic_clause(T, equivalence)}."
         )
     return text
