@@ -24,6 +24,7 @@ from gui.user_folders import settings
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from gui.data.dataset import Dataset
     from gui.exports import Exports
     from gui.tabs.base import BaseTab
 
@@ -83,6 +84,7 @@ class Window(QMainWindow):
         self.tab_bar.currentChanged.connect(self._show_current)
         workspace.tab_requested.connect(self.show_tab)
         workspace.plan_requested.connect(self._plan)
+        workspace.data_offered.connect(self._offer_data)
         workspace.said.connect(self._say)
         self.setMinimumSize(900, 480)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - _FRAME))
@@ -124,6 +126,12 @@ class Window(QMainWindow):
             lambda _: import_module("gui.exports"), lambda module: use(module.Exports(self))
         )
 
+    def finish_typing(self) -> None:
+        """A cell that is still being edited enters the table when it loses the focus."""
+        tab = self.tabs.get(self.current_name)
+        if tab and tab.data.grid.isAncestorOf(self.focusWidget() or self):
+            tab.data.grid.setFocus()
+
     def close_now(self) -> None:
         self._may_close = True
         self.close()
@@ -148,6 +156,7 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
         if self.project.is_modified and not self._may_close:
             event.ignore()
             self.project.once_safe(self.close_now)
@@ -175,6 +184,10 @@ class Window(QMainWindow):
     def _plan(self, request: dict[str, Any]) -> None:
         self.show_tab("power")
         self.with_tab("power", lambda tab: tab.start_from(request))
+
+    def _offer_data(self, name: str, dataset: "Dataset") -> None:
+        self.show_tab(name)
+        self.with_tab(name, lambda tab: tab.use_dataset(dataset))
 
     def _say(self, text: str) -> None:
         self.word.setText(text)

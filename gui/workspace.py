@@ -24,6 +24,7 @@ class Workspace(QObject):
     replaced = Signal()  # By another project.
     datasets_changed = Signal()
     plan_requested = Signal(dict)
+    data_offered = Signal(str, object)  # To that tab.
     tab_requested = Signal(str)
     said = Signal(str)  # A passing word of confirmation.
 

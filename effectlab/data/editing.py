@@ -133,6 +133,11 @@ def without_columns(table: Table, positions: Collection[int]) -> Table:
     return replace(table, columns=kept) if kept else Table((), table.reading)
 
 
+def with_first_row_as_names(table: Table) -> Table:
+    named = [replace(column, name=column.label(0) or column.name) for column in table.columns]
+    return without_rows(_with_columns(table, named), [range(1)])
+
+
 def transposed(table: Table) -> Table:
     """A first column of labels becomes the header, and a real header becomes a first column."""
     limits.check_shape(len(table.columns), table.rows, exact=True)

@@ -184,7 +184,9 @@ class _Survey:
         # for whole numbers above fractions.
         fractions = [not x.is_integer() for column in below.values() for x in column]
         stands_out = all(x.is_integer() for x in values.values()) and fmean(fractions) > 0.7
-        return all(_is_outside(values[i], below[i], 1 if stands_out else 5) for i in values)
+        far = [_is_outside(values[i], below[i], 5) for i in values]
+        outside = [_is_outside(values[i], below[i], 1) for i in values]
+        return all(far) or (stands_out and (all(outside) or fmean(far) >= 0.5))
 
 
 def _is_outside(value: float, others: list[float], ranges: int) -> bool:

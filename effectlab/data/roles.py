@@ -1,6 +1,7 @@
 """Proposes a table's layout and the roles of its columns. The user has the last word."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,7 @@ _ID_NAME = re.compile(
 _FACTOR_NAME = re.compile(
     r"group|grp|cond|treat|arm|dose|sex|gender|time|day|week|genotype|strain|level|block", re.I
 )
+_CONTROL_NAME = re.compile(r"controls?|ctrl|placebo|vehicle|sham|untreated|wt|dmso|mock", re.I)
 _COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|weights?", re.I)
 
 
@@ -53,6 +55,13 @@ def propose(table: Table) -> Roles:
     count = next((name for name in measures if _COUNT_NAME.fullmatch(name)), None)
     layout: Literal["wide", "long"] = "long" if factors else "wide"
     return Roles(layout, measures, between, within, subject or next(iter(ids), None), count)
+
+
+def control_last(names: Sequence[str]) -> list[str]:
+    """The first two names, unless one is called something like Placebo: then it is the second."""
+    controls = [name for name in names if _CONTROL_NAME.fullmatch(name)]
+    others = [name for name in names if name not in controls]
+    return [others[0], controls[0]] if controls and others else list(names[:2])
 
 
 def row_labels(table: Table) -> Column | None:

@@ -76,6 +76,14 @@ def marks_shown(texts: Iterable[str]) -> tuple[int, int, str | None]:
     return points, commas, either
 
 
+def parse_fraction(text: str, own_mark: Mark) -> float:
+    """A typed number that may also be like 1/9."""
+    above, slash, below = text.partition("/")
+    return parse_typed(above, own_mark) / (
+        (parse_typed(below, own_mark) or math.nan) if slash else 1
+    )
+
+
 def parse_typed(text: str, own_mark: Mark) -> float:
     """A number typed alone. Either mark will do; where both fit, the user's own decides."""
     text = tidy(text)

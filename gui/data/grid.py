@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -38,6 +38,7 @@ class Grid(QTableView):
         self.horizontalHeader().sectionDoubleClicked.connect(self.rename)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setFixedHeight(9 * _ROW_HEIGHT + 8)
+        self._tabbed_from = (-1, 0)
         self.dataset = dataset
         self.show_dataset(dataset)
 
@@ -172,10 +173,17 @@ class Grid(QTableView):
         editor.setFocus()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter goes down a row, as in a spreadsheet."""
+        """As in a spreadsheet, Enter goes down a row, to the column where the Tabs began."""
+        hints, here = QAbstractItemDelegate.EndEditHint, self.currentIndex()
+        row, column = (
+            self._tabbed_from if self._tabbed_from[0] == here.row() else (here.row(), here.column())
+        )
+        self._tabbed_from = (row, column) if hint == hints.EditNextItem else (-1, 0)
         super().closeEditor(editor, hint)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
-            self.setCurrentIndex(self._below())
+        if hint == hints.SubmitModelCache:
+            self.setCurrentIndex(
+                self.dataset.index(min(row + 1, self.dataset.rowCount() - 1), column)
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing_cell = self.state() == self.State.EditingState
@@ -183,10 +191,6 @@ class Grid(QTableView):
             self.clear_cells()
         else:
             super().keyPressEvent(event)
-
-    def _below(self) -> QModelIndex:
-        here = self.currentIndex()
-        return here.siblingAtRow(min(here.row() + 1, self.dataset.rowCount() - 1))
 
     def _clear(self, blocks: list[tuple[range, range]]) -> None:
         def change(table: Table) -> Table:

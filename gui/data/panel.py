@@ -172,10 +172,15 @@ class DataPanel(QWidget):
         elif found and (stray := found.first_stray) and "holds text" in message:
             remedies = {
                 "Show the cell": lambda: self._go_to(*stray),
-                "Treat such text as missing": lambda: self.dataset.edit(
+                "Treat text as missing": lambda: self.dataset.edit(
                     "clearing text", editing.without_strays
                 ),
             }
+            if stray[0] == 0:
+                del remedies["Show the cell"]
+                remedies["Use row 1 as names"] = lambda: self.dataset.edit(
+                    "naming columns", editing.with_first_row_as_names
+                )
         self._say(message, remedies)
 
     def clear_error(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSlider, QWidget
 
-from effectlab.data.spelling import parse_typed
+from effectlab.data.spelling import parse_fraction, parse_typed
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, quoted
 from gui import widgets
@@ -117,7 +117,7 @@ class Number(Text):
     def _number(self, text: str) -> float:
         if self._whole and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text):
             return float(re.sub("[.,]", "", text))
-        number = parse_typed(text.removesuffix("%") + "%" if self._percent else text, own_mark())
+        number = parse_fraction(text.removesuffix("%") + "%" if self._percent else text, own_mark())
         if math.isnan(number):
             raise InputError(
                 self.key,

@@ -11,7 +11,7 @@ from gui.workspace import own_mark
 
 _LAYOUTS = {"wide": "Column a group", "long": "Row a value", "summary": "Mean, SD and n"}
 _FOR_ALL_PAIRS = {"": "Games-Howell", "tukey": "Tukey (equal SDs)"}
-_AGAINST_CONTROL = {"": "Dunnett (own SDs)", "dunnett": "Dunnett (equal SDs)"}
+_AGAINST_CONTROL = {"": "Dunnett (unequal SDs)", "dunnett": "Dunnett (equal SDs)"}
 _SUMMARY_COLUMNS = {
     "mean": ("mean", "m", "average"),
     "sd": ("sd", "stdev", "std", "s"),

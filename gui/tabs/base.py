@@ -153,6 +153,9 @@ class BaseTab(QWidget):
 
     def clear(self) -> None:
         self.change_inputs("clearing", self.blank_inputs())
+        if self.uses_data:
+            self.data.grid.setCurrentIndex(self.inputs.dataset.index(0, 0))
+            self.data.grid.setFocus()
 
     def blank_inputs(self) -> Inputs:
         return Inputs({}, Dataset(self.workspace, "Typed data", blank_table(self.blank_columns)))

@@ -5,6 +5,7 @@ from effectlab.analyses.contingency.result import Contingency
 from effectlab.analyses.result import Result
 from effectlab.data.footer import TOTAL
 from effectlab.data.profile import Profile
+from effectlab.data.roles import control_last
 from effectlab.errors import InputError
 from gui.form.choices import LevelOrder, Pick, Proposed, Segments
 from gui.form.fields import Number, Numbers, Toggle
@@ -120,7 +121,7 @@ class Tab(BaseTab):
                 [name for name in names if not TOTAL.fullmatch(name)] for names in (rows, columns)
             )
         form.field("event", Pick).offer(self._columns, self._columns)
-        form.field("reference", Pick).offer(self._rows, self._rows[1:])
+        form.field("reference", Pick).offer(self._rows, control_last(self._rows)[1:])
 
     def request(self) -> dict[str, Any]:
         given, form = super().request(), self.form

@@ -7,6 +7,7 @@ from effectlab.analyses.effect.plan import plan_from
 from effectlab.analyses.effect.request import Request
 from effectlab.analyses.effect.result import Effect
 from effectlab.data.profile import Profile
+from effectlab.data.roles import control_last
 from effectlab.errors import InputError
 from gui import widgets
 from gui.form.choices import Choice, Pick, Proposed, Segments
@@ -92,9 +93,10 @@ class Tab(BaseTab):
     def adapt(self, profile: Profile) -> None:
         form, roles = self.form, profile.roles
         form.field("_layout", Proposed).propose(roles.layout)
-        form.field("columns.0", Pick).offer(profile.numbers, roles.measures)
+        form.field("columns.0", Pick).offer(profile.numbers, control_last(roles.measures))
         form.field("columns.1", Pick).offer(
-            profile.numbers, [name for name in roles.measures if name != form["columns.0"]]
+            profile.numbers,
+            [name for name in control_last(roles.measures) if name != form["columns.0"]],
         )
         form.field("value", Pick).offer(profile.numbers, roles.measures[::-1])
         paired = form["design"] == "paired"
@@ -103,9 +105,13 @@ class Tab(BaseTab):
         )
         form.field("subject", Pick).offer(profile.names, [roles.subject])
         levels = profile.levels.get(form["group"], [])
-        form.field("_first", Pick).offer(levels, levels)
+        form.field("_first", Pick).offer(levels, control_last(levels))
         form.field("_second", Pick).offer(
-            levels, [level for level in levels if level != form["_first"]]
+            levels, [level for level in control_last(levels) if level != form["_first"]]
+        )
+        count = len(roles.measures if form["_layout"] == "wide" else levels)
+        self._more_groups.setText(
+            f"Two of {count} groups are used. Compare all in ANOVA" * (count > 2)
         )
         form.fields["columns.0"].set_title("First" if self._two() else "Column")
         for index in range(2):
@@ -156,6 +162,11 @@ class Tab(BaseTab):
             Pick("columns.0", "First"),
             Pick("columns.1", "Second (control)").when(self._two),
             when=lambda: laid_out("wide"),
+        )
+        self._more_groups = widgets.button(form, "", self._go_to_anova, "quiet", "anova")
+        form.add(
+            self._more_groups,
+            when=lambda: self._has("values") and self._two() and self._more_groups.text(),
         )
         form.add(
             Pick("value", "Values"),
@@ -222,6 +233,9 @@ class Tab(BaseTab):
             Number("published.columns", "Columns", default=2),
             when=lambda: given("chi_square"),
         )
+
+    def _go_to_anova(self) -> None:
+        self.workspace.data_offered.emit("anova", self.inputs.dataset)
 
     def _has(self, kind: str) -> bool:
         return bool(self.form["_input"] == kind)

@@ -22,6 +22,12 @@ _UNKNOWNS = {
 _ALTERNATIVES = {"two_sided": "Two-sided", "greater": "Greater", "less": "Less"}
 _TERMS = {"within": "Within", "between": "Between", "interaction": "Interaction"}
 _CONVENTIONS = {"gpower": "G*Power's default", "spss": "SPSS", "cohen": "Cohen"}
+_EXPLAINED = {
+    "d": ": the difference over the SD",
+    "dz": ": the mean difference over the differences' SD",
+    "f": ": the SD of the means over the SD within groups",
+    "w": ": in a 2 × 2 table, φ",
+}
 _RAW_EFFECTS = ("difference", "means", "proportion")
 _LARGEST_USUAL = {
     "correlation": 0.9,
@@ -49,7 +55,7 @@ class Tab(BaseTab):
         self._add(Segments("term", "Term", _TERMS))
         self._add(
             Number("groups", "Groups", whole=True),
-            Number("cells", "Cells", whole=True),
+            Number("cells", "Cells", "6 in a 2 × 3 design", whole=True),
             Number("df", "Degrees of freedom", whole=True),
             Number("measurements", "Measurements", whole=True),
         )
@@ -157,11 +163,16 @@ class Tab(BaseTab):
         form.field("solve", Choice).set_options(
             {key: text for key, text in _UNKNOWNS.items() if widths or key != "width"}
         )
+        form.field("df", Number).line.setPlaceholderText(
+            "(rows − 1) × (columns − 1)"
+            if form["design"] == "chi_square"
+            else "Levels − 1, multiplied"
+        )
         symbol, true = plain(entry.symbol), "margin" in entry.keys
         form.fields["effect"].set_title(
             "Difference in proportions, as a fraction"
             if symbol == "difference"
-            else f"{'True effect' if true else 'Effect'}, {symbol}"
+            else f"{'True effect' if true else 'Effect'}, {symbol}{_EXPLAINED.get(symbol, '')}"
         )
         form.fields["difference"].set_title("True difference" if true else "Difference to detect")
         of_differences = form["design"] == "model_comparison" or (

@@ -148,7 +148,7 @@ def test_the_sentence_of_a_within_term_has_the_corrected_p():
         P_VALUE(look_up(result, f"terms/#0/{key}")) for key in ("sphericity/p_gg", "p")
     )
     assert corrected != uncorrected
-    assert corrected in result["summary"].partition("ω²")[0]
+    assert corrected in result["summary"].partition("Greenhouse")[2].partition("ω²")[0]
 
 
 CELLS = [("a1", "b1", 1), ("a1", "b2", 2), ("a2", "b1", 4), ("a2", "b2", 7)]

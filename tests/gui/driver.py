@@ -105,7 +105,9 @@ class Driver:
         """Down the column, from the current cell."""
         for text in texts:
             for letter in text:
-                self.qtbot.keyClick(QApplication.focusWidget(), letter)
+                self.qtbot.keyClick(
+                    QApplication.focusWidget(), Qt.Key.Key_Tab if letter == "\t" else letter
+                )
             self.press(Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
         return self
 

@@ -88,7 +88,7 @@ def test_text_among_numbers_is_pointed_out_and_can_be_cleared(app):
     assert "“6x” in row 2" in app.tab.data.message.text()
     app.click("Show the cell")
     assert app.grid.currentIndex().data() == "6x"
-    assert app.click("Treat such text as missing").result.dropped == 1
+    assert app.click("Treat text as missing").result.dropped == 1
 
 
 def test_a_dropped_file_is_remembered_and_offered_to_every_tab(app, tmp_path):
@@ -158,3 +158,14 @@ def test_groups_in_rows_are_pointed_out_and_can_be_swapped(app):
         "Control": [1.1, 1.2, 1.3],
         "Low": [2.1, 2.2, 2.4],
     }
+
+
+def test_typing_by_rows_under_typed_headings(app):
+    app.click("Clear").type_cells("Ctrl\tDrug", "1\t4", "2\t6", "3\t9")
+    assert app.click("Use row 1 as names").cells() == {"Ctrl": [1, 2, 3], "Drug": [4, 6, 9]}
+    assert "Drug − Ctrl" in app.text()  # The control is known by its name.
+
+
+def test_a_third_group_leads_on_to_anova(app):
+    app.paste("A\tB\tC\n1\t2\t3\n2\t4\t7").click("Two of 3 groups are used. Compare all in ANOVA")
+    assert (app.window.current_name, len(app.result.groups), app.result.n) == ("anova", 3, 6)

@@ -13,6 +13,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from effectlab.analyses.result import as_json
+from effectlab.project.archive import open_project
 from gui import recovery
 from gui.analysis import Shelf
 from gui.exports import Exports
@@ -93,12 +94,14 @@ def test_a_project_of_format_1_opens_whole(app):
     assert work["experiment", "Analysis 1"][2]["finished_splits"] == 6
 
 
-def test_a_rerun_says_whether_a_number_has_changed(tmp_path):
-    done = effectlab("run", FORMAT_1, "--output", tmp_path / "all.pdf")
+def test_a_rerun_says_whether_a_number_has_changed(app, tmp_path):
+    fill(app).window.project.save_to(saved := tmp_path / "all.effectlab")
+    app.settle()
+    done = effectlab("run", saved, "--output", tmp_path / "all.pdf")
     assert (done.returncode, done.stderr.count("no number has changed")) == (0, 5)
     assert len(pypdf.PdfReader(tmp_path / "all.pdf").pages) > 5
     with (
-        zipfile.ZipFile(FORMAT_1) as old,
+        zipfile.ZipFile(saved) as old,
         zipfile.ZipFile(path := tmp_path / "odd.effectlab", "w") as new,
     ):
         for name in old.namelist():
@@ -125,6 +128,14 @@ def test_closing_with_unsaved_work_asks(app):
     assert app.window.isVisible()
     app.window.findChild(QMessageBox).button(QMessageBox.StandardButton.Discard).click()
     app.qtbot.waitUntil(app.window.isHidden)
+
+
+def test_a_cell_that_is_still_being_typed_is_saved(app, tmp_path):
+    app.paste(TWO).select(0, 0)
+    app.qtbot.keyClick(app.grid, "5")
+    app.window.project.save_to(path := tmp_path / "p.effectlab")
+    app.settle()
+    assert open_project(path).data[0].table.columns[0].cell(0) == 5
 
 
 def test_a_save_that_fails_says_why_and_the_work_stays_unsaved(app, tmp_path):

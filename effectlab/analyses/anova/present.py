@@ -122,6 +122,7 @@ def _headline(request: Request, result: Anova) -> Highlight:
         )
     family, pair, _, _ = largest
     name = f"{'Largest difference' if len(result.pairs) > 1 else 'Difference'}, {shown(pair.name)}"
+    name += sentences.averaged_over(result, family)
     return parts.headline(name, pair.difference, units(result), request.confidence, family.method)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from effectlab import __version__
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Anova, Comparison, Family, Term
+from effectlab.data.spelling import is_number
 from effectlab.phrases import counted, listing
 from effectlab.report.formats import (
     SHARE,
@@ -18,10 +19,13 @@ from effectlab.report.formats import (
 )
 from effectlab.report.methods import method
 from effectlab.report.parts import difference_in_words
-from effectlab.report.text import F, N, marked
+from effectlab.report.text import SD, SMALL_N, F, M, N, P, marked
 from stats.results import Estimate, FTest
 
 _MOST_PAIRS_IN_TEXT = 6
+_MOST_GROUPS_IN_TEXT = 6
+_STEPWISE = f"Holm-adjusted {P}, Bonferroni intervals"
+_QUALIFIERS = {"dunn": f" (Hodges-Lehmann shifts, {_STEPWISE})", "paired_t": f" ({_STEPWISE})"}
 _SYMBOLS = {
     "unpooled_omega_squared": "ω²",
     "omega_squared": "ω²",
@@ -64,10 +68,21 @@ def leading_test(term: Term) -> tuple[str, FTest]:
     return "greenhouse_geisser" if ratio.sphericity else "anova", test
 
 
+def _level(family: Family, index: int) -> str:
+    """A level that is a bare number takes its factor's name, or the sentence reads as a sum."""
+    name = family.means[index].name
+    return f"{family.factor} {name}" if is_number(name) else name
+
+
+def averaged_over(result: Anova, family: Family) -> str:
+    others = [name for name in result.design.factors if name != family.factor]
+    return f", averaged over {listing(others)}" if others and family.at is None else ""
+
+
 def largest_pair(result: Anova) -> tuple[Family, Comparison, str, str] | None:
     """The largest difference and its two levels."""
     found = [
-        (family, pair, family.means[i].name, family.means[j].name)
+        (family, pair, _level(family, i), _level(family, j))
         for family in result.families
         for pair, (i, j) in zip(family.pairs, family.positions, strict=True)
     ]
@@ -91,6 +106,8 @@ def summary(request: Request, result: Anova) -> str:
             "The groups were compared by the Kruskal-Wallis test, "
             f"{statistic_clause(marked('*H*'), ranked)}, ε² = {size}."
         ]
+    if len(result.design.factors) == 1 and len(result.groups) <= _MOST_GROUPS_IN_TEXT:
+        sentences.insert(0, _groups_sentence(result))
     sentences += [
         _family_sentence(request, result, family) for family in result.families if family.pairs
     ]
@@ -101,13 +118,23 @@ def summary(request: Request, result: Anova) -> str:
     return " ".join(sentences)
 
 
+def _groups_sentence(result: Anova) -> str:
+    write, family = units(result), result.families[0]
+    groups = [
+        f"{_level(family, i)} ({M} = {write(group.mean.value)}, {SD} = {write(group.sd)}, "
+        f"{SMALL_N} = {group.n:,})"
+        for i, group in enumerate(result.groups)
+    ]
+    return f"{result.measure or 'The outcome'} was measured in {listing(groups)}."
+
+
 def _term_sentence(request: Request, result: Anova, term: Term) -> str:
     (test_key, test), (size_key, size) = leading_test(term), leading_size(result, term)
     what = f"the effect of {term.name.replace(':', ' × ')}"
     if len(result.terms) == 1:
         levels = len(result.groups)
         what = (
-            f"{result.measure or 'the means'} across the {levels} "
+            f"the {levels} "
             f"{'conditions' if result.design.within else 'groups'} ({N} = {result.n:,})"
         )
     if not test.defined:
@@ -127,8 +154,12 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
 
 def _family_sentence(request: Request, result: Anova, family: Family) -> str:
     of = f" of {family.title}" if len(result.design.factors) > 1 else ""
-    pairs, lead = family.pairs, f"{method(family.method).name} comparisons{of}"
-    lead += ", as Hodges-Lehmann shifts" * (family.method == "dunn")
+    pairs = [
+        replace(pair, name=f"{_level(family, i)} - {_level(family, j)}")
+        for pair, (i, j) in zip(family.pairs, family.positions, strict=True)
+    ]
+    lead = f"{method(family.method).name} comparisons{of}"
+    lead += _QUALIFIERS.get(family.method, "")
     if len(pairs) > _MOST_PAIRS_IN_TEXT:
         significant = sum(pair.test.p < request.alpha for pair in pairs)
         lead += (
@@ -136,7 +167,6 @@ def _family_sentence(request: Request, result: Anova, family: Family) -> str:
             "three largest follow)"
         )
         pairs = sorted(pairs, key=lambda pair: -abs(pair.difference.value))[:3]
-    pairs = [replace(pair, name=pair.name.removesuffix(f" | {family.at}")) for pair in pairs]
     return f"{lead}: {_listed(request, result, pairs)}."
 
 

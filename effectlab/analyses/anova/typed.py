@@ -39,8 +39,7 @@ def contrasts(text: str, own_mark: Mark) -> list[dict[str, Any]]:
         weights = {}
         for term in filter(None, map(str.strip, terms.split(";"))):
             level, _, typed = term.rpartition("=")
-            parts = [spelling.parse_typed(part, own_mark) for part in typed.split("/", 1)]
-            weight = parts[0] / (parts[1] or math.nan) if len(parts) == 2 else parts[0]
+            weight = spelling.parse_fraction(typed, own_mark)
             if not level or math.isnan(weight):
                 raise InputError(
                     "contrasts", f"Write {quoted(term)} as a level and its weight: Low = 1/2."

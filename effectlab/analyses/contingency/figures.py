@@ -2,7 +2,7 @@ import numpy as np
 
 from effectlab.analyses.contingency.request import Request
 from effectlab.analyses.contingency.result import Contingency, Named
-from effectlab.analyses.contingency.sentences import method_of
+from effectlab.analyses.contingency.sentences import event_of, method_of
 from effectlab.report import plots
 from effectlab.report.figure import (
     Axis,
@@ -54,7 +54,7 @@ def _proportions(request: Request, result: Contingency, shares: list[Named]) -> 
         [share.estimate.high for share in shares]
         + ([result.expected.max() / result.n] if fit and result.expected is not None else [])
     )
-    what = "Share of cases" if fit else f"Share with {result.column_names[0]}"
+    what = "Share of cases" if fit else f"Share with {event_of(request, result)}"
     panels = [
         Panel(
             marks,

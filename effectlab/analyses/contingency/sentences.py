@@ -48,8 +48,14 @@ def in_so_many(*shares: float) -> list[str]:
     return [f"{round(share * base):,} in {base:,}" for share in shares]
 
 
+def event_of(request: Request, result: Contingency) -> str:
+    """With the column's name where there is one: `Smoker = 1` says more than `1`."""
+    event = result.column_names[0]
+    return f"{request.column} = {event}" if request.column and not request.paired else event
+
+
 def meaning(request: Request, result: Contingency) -> str:
-    event, estimate = result.column_names[0], result.effects[result.leading_effect]
+    event, estimate = event_of(request, result), result.effects[result.leading_effect]
     write = format_of(result.leading_effect, result)
     if not estimate.defined:
         return "These counts do not allow a comparison."
@@ -120,10 +126,12 @@ def summary(request: Request, result: Contingency) -> str:
         for key in (result.leading_test, "trend")
         if key in result.tests and result.tests[key].defined
     ]
-    return f"{_opening(result)}{': ' if sizes or tests else ''}{'; '.join([*tests, *sizes])}."
+    return (
+        f"{_opening(request, result)}{': ' if sizes or tests else ''}{'; '.join([*tests, *sizes])}."
+    )
 
 
-def _opening(result: Contingency) -> str:
+def _opening(request: Request, result: Contingency) -> str:
     rows, columns = result.row_names, result.column_names
     if result.leading_effect == "risk_difference" and result.proportions:
         totals = [result.n] * 2 if result.kind == "paired" else result.counts.sum(axis=1)
@@ -132,7 +140,10 @@ def _opening(result: Contingency) -> str:
             f"({PERCENT(share.estimate.value)}) with {share.name}"
             for share, total in zip(result.proportions, totals, strict=True)
         ]
-        return f"The outcome was {columns[0]} in {sides[0]} and in {sides[1]}"
+        return (
+            f"{request.column if request.column and not request.paired else 'The outcome'} was "
+            f"{columns[0]} in {sides[0]} and in {sides[1]}"
+        )
     if result.kind == "stratified":
         return (
             f"{rows[0]} was compared with {rows[1]} on {columns[0]} within strata ({N} = "

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from effectlab.analyses.experiment.request import Request
-from effectlab.analyses.experiment.run import Experiment, ModelFits
+from effectlab.analyses.experiment.run import Experiment, ModelFits, setting
 from effectlab.analyses.scores import split_report
 from effectlab.analyses.scores.by_split import Comparison
 from effectlab.phrases import counted, listing
@@ -60,19 +60,13 @@ def present(request: Request, result: Experiment) -> Report:
 
 def _before_the_run(request: Request, result: Experiment) -> Report:
     names = [model.name or KINDS[model.kind].title for model in request.models]
-    how = (
-        f"repeated {request.folds}-fold splits"
-        if request.folds
-        else f"splits with {percent(request.train_fraction)} for training"
-    )
-    kept = f", keeping each {request.group} on one side" if request.group else ""
     ready = len(result.scores) > 1
     return Report(
         title="Experiment",
         headline=Highlight("Experiment", "Ready to run" if ready else "Nothing to compare"),
         meaning=(
             f"Run will compare {listing(names)} by {TITLES[request.metric]} on "
-            f"{max(request.splits):,} {how}{kept}."
+            f"{max(request.splits):,} splits{setting(request, result.n)}."
         )
         if ready
         else result.summary,

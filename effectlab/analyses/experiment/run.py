@@ -14,6 +14,7 @@ from effectlab.analyses.scores.by_split import Comparison, Standards, compare
 from effectlab.errors import InputError
 from effectlab.phrases import quoted
 from effectlab.progress import Progress
+from effectlab.report.formats import percent
 from experiments.metrics import TITLES
 from experiments.runner import Ledger
 from experiments.tasks import Fit
@@ -102,7 +103,11 @@ def review(request: Request, prepared: Prepared, ledger: Ledger) -> Experiment:
         else "No splits have been fitted yet."
     )
     return Experiment(
-        summary=split_report.summary(stages[-1].comparison) if stages else lone,
+        summary=split_report.summary(
+            stages[-1].comparison, setting(request, len(study.dataset.target))
+        )
+        if stages
+        else lone,
         notes=notes + (stages[-1].comparison.notes if stages else []),
         n=len(study.dataset.target),
         dropped=prepared.dropped,
@@ -114,6 +119,22 @@ def review(request: Request, prepared: Prepared, ledger: Ledger) -> Experiment:
         stages=stages,
         fits=[_totals(name, found[:finished]) for name, found in fits.items() if finished],
     )
+
+
+def setting(request: Request, cases: int) -> str:
+    """What follows the word “splits” in a sentence."""
+    how = (
+        f"repeated {request.folds}-fold"
+        if request.folds
+        else f"{percent(request.train_fraction)} for training"
+    )
+    kept = f", each {request.group} kept on one side" if request.group else ", stratified"
+    task = (
+        f"predicting {request.target}"
+        if request.target
+        else f"the {(request.dataset or 'iris').replace('_', ' ')} data"
+    )
+    return f" of {cases:,} cases ({task}; {how}{kept}; seed {request.seed})"
 
 
 def _usable_fits(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from effectlab.analyses.power import sentences
 from effectlab.analyses.power.figures import figures, n_label
 from effectlab.analyses.power.gpower import gpower_table
@@ -35,6 +37,12 @@ def present(request: Request, plan: Plan) -> Report:
             key,
         ),
     }
+    if symbol == "difference":
+        numbers["effect"] = replace(
+            numbers["effect"],
+            value=f"{short(100 * plan.effect)} points",
+            detail="difference in percentages",
+        )
     headline = numbers.pop({"width": "n", "compromise": "alpha"}.get(plan.solved, plan.solved))
     numbers.pop("alpha", None)
     highlights = list(numbers.values())

@@ -45,7 +45,7 @@ def units(found: Comparison) -> Format:
     )
 
 
-def summary(found: Comparison) -> str:
+def summary(found: Comparison, of_what: str = "") -> str:
     pair, write, standards = found.leading_pair, units(found), found.standards
     means = ", ".join(f"{write(model.mean.value)} for {model.name}" for model in found.models)
     test = (
@@ -55,7 +55,8 @@ def summary(found: Comparison) -> str:
     )
     holm = f" (Holm-adjusted {p_clause(pair.p_holm)})" if len(found.pairs) > 1 and test else ""
     return (
-        f"Over {found.splits:,} splits, the mean {standards.measure} was {means}. The difference "
+        f"Over {found.splits:,} splits{of_what}, the mean {standards.measure} was {means}. The "
+        "difference "
         f"{pair.first} − {pair.second} was "
         f"{with_interval(pair.difference, write, standards.confidence)}{test}{holm}."
     )
@@ -100,7 +101,7 @@ def report(
             Highlight(
                 f"Corrected {P}",
                 P_VALUE(pair.p_holm),
-                "Holm-adjusted" if len(found.pairs) > 1 else "gives the verdict",
+                "Holm-adjusted" if len(found.pairs) > 1 else "allows for the overlap",
                 "corrected_t",
             ),
             Highlight(f"Classic {P}", P_VALUE(pair.classic.p), "overstates certainty", "classic"),
@@ -110,12 +111,7 @@ def report(
                 pair.classic_label.size if pair.classic_label else "",
                 "cohens_d",
             ),
-            Highlight(
-                f"Chance {pair.first} is better",
-                PERCENT(pair.posterior.better),
-                f"worse {PERCENT(pair.posterior.worse)}",
-                "bayesian_t",
-            ),
+            _chance_highlight(pair),
         ],
         figures=[_scores_figure(found), *figures],
         summary=summary,
@@ -135,6 +131,16 @@ def report(
             ),
             *sections,
         ],
+    )
+
+
+def _chance_highlight(pair: Pair) -> Highlight:
+    chances = pair.posterior
+    ahead = pair.first if chances.better >= chances.worse else pair.second
+    behind, best = sorted((chances.better, chances.worse))
+    same = f", equivalent {PERCENT(chances.equivalent)}" * (chances.equivalent > 1e-9)
+    return Highlight(
+        f"Chance {ahead} is better", PERCENT(best), f"worse {PERCENT(behind)}{same}", "bayesian_t"
     )
 
 
@@ -244,7 +250,8 @@ def models_table(found: Comparison, title: str) -> Table:
         title,
         columns,
         rows,
-        "The first interval is corrected for the overlap between splits; the classic one is not.",
+        "The first interval is corrected for the overlap between splits; the classic one is not. "
+        "Neither stops at the bounds of the metric.",
     )
 
 
