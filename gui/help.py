@@ -28,6 +28,7 @@ class Help(QDialog):
         self.contents = QListWidget(self)
         self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(240)
+        self.contents.setWordWrap(True)
         for page in _PAGES:
             first_line = (_FOLDER / f"{page}.md").read_text("utf-8").partition("\n")[0]
             self.contents.addItem(first_line.removeprefix("# "))
@@ -65,7 +66,9 @@ class Help(QDialog):
                 table.setFormat(style)
         block = document.begin().next()
         while block.isValid():
-            if (spacing := block.blockFormat()).headingLevel():
-                spacing.setTopMargin(widgets.ROOMY)
+            if QTextCursor(block).currentTable() is None and block.textList() is None:
+                spacing = block.blockFormat()
+                spacing.setTopMargin(widgets.ROOMY if spacing.headingLevel() else widgets.GAP)
+                spacing.setBottomMargin(widgets.GAP)
                 QTextCursor(block).setBlockFormat(spacing)
             block = block.next()

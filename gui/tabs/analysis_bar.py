@@ -40,7 +40,7 @@ class AnalysisBar(QFrame):
 
     def update_view(self) -> None:
         shelf, menu = self._tab.shelf, self.title.menu()
-        self.title.setText(_title(shelf.current))
+        self._show_title()
         widgets.restyle(self, "card", "accent" if shelf.current.inputs.example else "neutral")
         self._delete.setEnabled(len(shelf.analyses) > 1)
         for action in menu.actions()[: menu.actions().index(self._listed)]:
@@ -53,6 +53,17 @@ class AnalysisBar(QFrame):
             action.setCheckable(True)
             action.setChecked(analysis is shelf.current)
             menu.insertAction(self._listed, action)
+
+    def resizeEvent(self, event: object) -> None:
+        self._show_title()
+
+    def _show_title(self) -> None:
+        room = self.title.width() - self.title.iconSize().width() - widgets.WIDE
+        self.title.setText(
+            self.fontMetrics().elidedText(
+                _title(self._tab.shelf.current), Qt.TextElideMode.ElideRight, room
+            )
+        )
 
     def add(self, inputs: Inputs) -> None:
         analyses = self._tab.shelf.analyses

@@ -168,6 +168,9 @@ class Tab(BaseTab):
             if form["design"] == "chi_square"
             else "Levels − 1, multiplied"
         )
+        form.field("groups", Number).line.setPlaceholderText(
+            "" if "groups" in entry.required else "1"
+        )
         symbol, true = plain(entry.symbol), "margin" in entry.keys
         form.fields["effect"].set_title(
             "Difference in proportions, as a fraction"

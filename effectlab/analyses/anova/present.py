@@ -18,6 +18,7 @@ from effectlab.report.formats import (
     Format,
     fitting,
     level,
+    p_clause,
 )
 from effectlab.report.methods import method
 from effectlab.report.model import (
@@ -132,7 +133,7 @@ def _highlights(result: Anova) -> list[Highlight]:
             Highlight(
                 f"{method(key).name}, {term.name.replace(':', ' × ')}",
                 SHARE(size.value),
-                f"{SHARE.limits(size)} · {P} {P_VALUE(leading_test(term)[1].p)}"
+                f"{SHARE.limits(size)} · {p_clause(leading_test(term)[1].p)}"
                 if size.defined
                 else "",
                 key,

@@ -8,7 +8,7 @@ from effectlab.analyses.effect.result import Effect, Values
 from effectlab.analyses.effect.samples import Samples, samples_of
 from effectlab.analyses.result import Group
 from effectlab.errors import InputError
-from effectlab.phrases import as_typed, counted, listing, quoted
+from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress
 from stats import bootstrap
 from stats.results import Estimate
@@ -107,8 +107,7 @@ def _undefined_notes(samples: Samples, found: measures.Measures) -> list[str]:
     notes = []
     if found.difference.standard_error == 0:
         cause = (
-            "Every pair differs by the same amount, "
-            f"{as_typed(float(f'{found.difference.value:.10g}'))}"
+            f"Every pair differs by the same amount, {found.difference.value:.10g}"
             if samples.pairs
             else f"The values of {listing(flat)} do not vary"
         )
