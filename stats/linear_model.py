@@ -14,10 +14,10 @@ from typing import Self
 import numpy as np
 from scipy.linalg import helmert, solve_triangular
 
+from stats import unpooled
 from stats.moments import Moments, satterthwaite_df
 from stats.precision import RELATIVE_NOISE, denoised, magnitude_of
-from stats.results import Contrast, Floats, FTest, Integers
-from stats.welch_james import welch_james
+from stats.results import Contrast, Estimate, Floats, FTest, Integers
 
 Term = tuple[int, ...]  # The positions of the factors that it crosses. () is the grand mean.
 
@@ -181,13 +181,31 @@ class Model:
         variances = condition_weights @ cells.scatter @ condition_weights / (cells.n - 1)
         return np.where(variances > (RELATIVE_NOISE * cells.magnitude) ** 2, variances, 0.0)
 
-    def welch_test(self, term: Term) -> FTest:
-        """Of a between term of a saturated model, on each subject's mean over the conditions."""
+    def unpooled_test(self, term: Term, conditions: Floats) -> FTest:
+        """Of a saturated model's term, crossed with the within term that `conditions` span."""
+        if term and conditions.shape[1] == 1:
+            return unpooled.welch_james(*self._cell_statistics(term, conditions[:, 0]))
+        cells, contrasts = self.cells, term_basis(term, self.cells.shape).T
+        covariances = conditions.T @ cells.scatter @ conditions / (cells.n - 1)[:, None, None]
+        covariances *= self.error_root(conditions).any()
+        return unpooled.box_test(
+            contrasts, cells.means @ conditions, covariances, cells.n.astype(float)
+        )
+
+    def unpooled_omega_squared(self, term: Term, confidence: float) -> Estimate:
+        """Of a saturated model with one response."""
+        return unpooled.omega_squared(*self._cell_statistics(term, np.ones(1)), confidence)
+
+    def _cell_statistics(
+        self, term: Term, weights: Floats
+    ) -> tuple[Floats, Floats, Floats, Floats]:
         cells = self.cells
-        average = np.full(cells.means.shape[1], 1 / cells.means.shape[1])
-        contrasts = term_basis(term, cells.shape).T
-        variances = self.cell_variances(average)
-        return welch_james(contrasts, cells.means @ average, variances, cells.n.astype(float))
+        return (
+            term_basis(term, cells.shape).T,
+            cells.means @ weights,
+            self.cell_variances(weights),
+            cells.n.astype(float),
+        )
 
     def _beyond_noise(self, root: Floats, conditions: Floats) -> float:
         squares = float(np.sum(root**2))

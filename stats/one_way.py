@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import shapiro
 
-from stats.moments import Moments, satterthwaite_df
-from stats.noncentral import chi_square_noncentrality, f_cdf, nonnegative_root
+from stats.moments import Moments
+from stats.noncentral import chi_square_noncentrality
 from stats.precision import magnitude_of
 from stats.ranks import Ranking, rank_within_rows
 from stats.results import Estimate, Floats, FTest, Test, chi_square_test, f_test
@@ -20,38 +20,6 @@ MOST_FOR_SHAPIRO = 5000  # The range over which Royston's approximation was fitt
 class RankAnova:
     test: Test
     effect: Estimate  # Rank ε² for Kruskal-Wallis, Kendall's W for Friedman.
-
-
-def unpooled_omega_squared(groups: Sequence[Moments], confidence: float) -> Estimate:
-    """ω² and its interval with each group's own variance.
-
-    With θ the ratio of between- to within-group variance, the between sum of squares is matched in
-    mean and variance to a scaled noncentral χ², and set against the estimate of its expectation on
-    Satterthwaite's df. At θ = 0 that is the Brown-Forsythe test with Mehrotra's (1997) df. With
-    equal sizes and variances it is the usual noncentral F interval.
-    """
-    n, means, sds = _columns(groups)
-    if not np.all(n > 1) or not sds.any():
-        return Estimate()
-    shares, variances = n / n.sum(), (sds / sds.max()) ** 2
-    squares = n * ((means - shares @ means) / sds.max()) ** 2
-    between, noise, within = squares.sum(), (1 - shares) @ variances, n @ variances
-    noise_squared = (1 - 2 * shares) @ variances**2 + (shares @ variances) ** 2
-    along_effect = squares @ variances / between if between > 0 else variances.mean()
-
-    def chance_of_less(theta: float, observed: float) -> float:
-        signal = theta * within
-        scale = (noise_squared + 2 * signal * along_effect) / (noise + 2 * signal)
-        df2 = satterthwaite_df((1 - shares + theta * n) * variances, n - 1)
-        return float(f_cdf(observed / noise, noise / scale, df2, signal / scale))
-
-    def limit(observed: float, area: float) -> float:
-        return nonnegative_root(lambda x: chance_of_less(x, observed) - area, observed / within)
-
-    tail = (1 - confidence) / 2
-    value = max(0.0, between - noise) / within
-    theta = Estimate(value, limit(between, 1 - tail), limit(max(between, noise), tail))
-    return theta.map(lambda ratio: ratio / (1 + ratio))
 
 
 def kruskal_wallis(ranking: Ranking, ranks: Sequence[Floats], confidence: float) -> RankAnova:

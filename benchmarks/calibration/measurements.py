@@ -9,9 +9,9 @@ from scipy.special import gammaincinv, ndtri
 
 from effectlab.analyses.effect import measures
 from effectlab.analyses.effect.result import Values
-from stats import max_t, means, multiple_comparisons, one_way, rank_tests
+from stats import max_t, means, multiple_comparisons, rank_tests
 from stats.anova import anova_table
-from stats.linear_model import Cells, Model, all_terms
+from stats.linear_model import Cells, Model, all_terms, term_basis
 from stats.moments import Moments
 from stats.results import Contrast, Estimate, Floats, Integers
 
@@ -28,6 +28,7 @@ SPREADS = {
 }
 _SHAPE = 2.0  # A gamma distribution with a skewness of 1.4.
 _EFFECT = 0.8
+_ONE = np.ones((1, 1))
 
 
 @dataclass(frozen=True)
@@ -133,17 +134,20 @@ def three_groups(random: np.random.Generator, setting: Setting) -> Events:
     offsets = np.array([1.0, 0, -0.5]) * math.sqrt(within)
     between = shares @ (offsets - shares @ offsets) ** 2
     shifted = [Moments(m.mean + offset, m.sd, m.n) for m, offset in zip(null, offsets, strict=True)]
-    (source,) = anova_table(Model(Cells.of_groups(shifted), all_terms(1)), [], 3, LEVEL)
+    model = Model(Cells.of_groups(shifted), all_terms(1))
+    (source,) = anova_table(model, [], 3, LEVEL)
     pairs = [means.welch(null[i], null[j]) for i, j in ((1, 0), (2, 0), (1, 2))]
     to_control = max_t.against_control(multiple_comparisons.loadings(pairs[:2], pairs[2:]))
     return {
         "Unpooled ω²*": _covers(
-            one_way.unpooled_omega_squared(shifted, LEVEL), between / (between + within)
+            model.unpooled_omega_squared((0,), LEVEL), between / (between + within)
         ),
         "η², ω², ε² and f": _covers(source.sizes.eta_squared, between / (between + within)),
         "Games-Howell, all pairs at once*": not _any_rejected(pairs, max_t.all_pairs(3)),
-        "Dunnett with own SDs, all at once*": not _any_rejected(pairs[:2], to_control),
-        "Welch's ANOVA test*": Model(Cells.of_groups(null), all_terms(1)).welch_test((0,)).p
+        "Dunnett for unequal SDs, all at once*": not _any_rejected(pairs[:2], to_control),
+        "Welch's ANOVA test*": Model(Cells.of_groups(null), all_terms(1))
+        .unpooled_test((0,), _ONE)
+        .p
         < ALPHA,
     }
 
@@ -163,10 +167,13 @@ def factorial(random: np.random.Generator, setting: Setting) -> Events:
     first, _, interaction = anova_table(model, [], 3, LEVEL)
     ratio = (weights @ offsets) ** 2 / np.sum(1 / sizes) / sizes.sum() / within
     return {
-        "Partial ω² of a factorial term*": _covers(
+        "Unpooled partial ω² of a factorial term*": _covers(
+            model.unpooled_omega_squared((0,), LEVEL), ratio / (1 + ratio)
+        ),
+        "Partial η² and ω² of a factorial term": _covers(
             first.sizes.partial_omega_squared, ratio / (1 + ratio)
         ),
-        "Welch-James interaction test*": model.welch_test((0, 1)).p < ALPHA,
+        "Welch-James interaction test*": model.unpooled_test((0, 1), _ONE).p < ALPHA,
         "Classical interaction F test": interaction.ratio.p < ALPHA,
     }
 
@@ -188,7 +195,11 @@ def repeated(random: np.random.Generator, setting: Setting) -> Events:
             found.sizes.omega_squared, offsets.var() / (offsets.var() + 1 + np.mean(sds**2))
         ),
         "Greenhouse-Geisser test*": null.ratio.corrected_p < ALPHA,
-        "Mixed interaction, Greenhouse-Geisser test*": anova_table(
+        "Mixed interaction, unpooled test*": _fitted(mixed, sizes, (2,))
+        .unpooled_test((0,), term_basis((0,), [4]))
+        .p
+        < ALPHA,
+        "Mixed interaction, pooled Greenhouse-Geisser test": anova_table(
             _fitted(mixed, sizes, (2,)), [4], 3, LEVEL
         )[-1].ratio.corrected_p
         < ALPHA,

@@ -87,7 +87,7 @@ def test_with_equal_sizes_and_spreads_the_unpooled_omega_squared_is_the_usual_on
     result = answer(
         {"analysis": "anova", "summary": [{"mean": mean, "sd": 2, "n": 8} for mean in (1, 3, 6)]}
     )
-    assert triple(result["effects"]["unpooled_omega_squared"]) == pytest.approx(
+    assert triple(result["terms"][0]["unpooled_omega_squared"]) == pytest.approx(
         triple(result["terms"][0]["omega_squared"])
     )
 
@@ -106,6 +106,22 @@ def test_welchs_test_of_a_between_term():
     df = (cells["sem"] ** 2).sum() ** 2 / (cells["sem"] ** 4 / (cells["count"] - 1)).sum()
     found = look_up(answer(long(rows, names, between=["g", "side"])), "terms/side/welch")
     assert (found["statistic"], found["df2"]) == pytest.approx((t**2, df))
+
+
+def test_with_groups_that_differ_only_by_a_shift_the_unpooled_tests_are_the_classical_ones():
+    noise = RANDOM.normal(size=(6, 3)).cumsum(axis=1)
+    rows = [
+        (f"{g}{s}", g, t, noise[s, t] + g * t**2 / 3)
+        for g in (0, 1)
+        for s in range(6)
+        for t in range(3)
+    ]
+    for term in answer(
+        long(rows, ["id", "g", "t", "y"], between=["g"], within=["t"], subject="id")
+    )["terms"]:
+        assert term["welch"]["p"] == pytest.approx(
+            term.get("sphericity", {}).get("p_gg", term["p"])
+        )
 
 
 def test_technical_replicates_count_once():

@@ -34,6 +34,14 @@ def test_welchs_test_holds_in_a_factorial_design_where_the_classical_one_fails()
     assert found["Classical interaction F test"] > 0.15
 
 
+def test_the_unpooled_test_holds_in_a_mixed_design_where_the_pooled_one_fails():
+    found = rates(
+        measurements.repeated, measurements.Setting(6, "small is noisy", skewed=False), DRAWS
+    )
+    assert found["Mixed interaction, unpooled test*"] < 0.075 + 2 * SAMPLING_ERROR
+    assert found["Mixed interaction, pooled Greenhouse-Geisser test"] > 0.15
+
+
 def test_intervals_for_proportions_cover_on_average():
     for name, found in counts.two_proportions(20).items():
         assert max(found) <= 0.075 if "test" in name else fmean(found) >= 0.93, name

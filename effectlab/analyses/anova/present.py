@@ -117,7 +117,7 @@ def present(request: Request, result: Anova) -> Report:
 
 def _headline(request: Request, result: Anova) -> Highlight:
     if (largest := sentences.largest_pair(result)) is None:
-        key, size = leading_size(result, result.terms[0])
+        key, size = leading_size(result.design, result.terms[0])
         return parts.headline(
             f"{method(key).name}, {result.terms[0].name}", size, SHARE, request.confidence, key
         )
@@ -139,13 +139,13 @@ def _highlights(result: Anova) -> list[Highlight]:
                 key,
             )
             for term in result.terms[:3]
-            for key, size in [leading_size(result, term)]
+            for key, size in [leading_size(result.design, term)]
         ]
     term = result.terms[0]
     test_key, test = leading_test(term)
     beside = "generalized_eta_squared" if result.design.within else "eta_squared"
     return [
-        parts.highlight(*leading_size(result, term), SHARE, result.label),
+        parts.highlight(*leading_size(result.design, term), SHARE, term.label),
         parts.highlight(beside, getattr(term.sizes, beside), SHARE),
         parts.p_highlight(test_key, test.p),
     ]
@@ -244,25 +244,26 @@ def _welch_table(terms: Sequence[Term]) -> Table:
     columns = [
         Column("Term"),
         Column(F, TWO_PLACES),
-        Column(DF, COUNT),
+        Column(DF, DEGREES),
         Column(f"Error {DF}", DEGREES),
         Column(P, P_VALUE),
     ]
     rows = [
         Row(
             [term.name.replace(":", " × "), test.statistic, test.df, test.df2, test.p],
-            method="welch_anova",
+            method=leading_test(term)[0],
         )
         for term in terms
         if (test := term.welch)
     ]
-    return Table("Welch's tests", columns, rows, "These do not assume equal variances.")
+    return Table("Tests with each group's own variance", columns, rows)
 
 
 def _sizes(request: Request, result: Anova) -> Block:
     def table(term: Term, title: str) -> Table:
         sizes = {part.name: getattr(term.sizes, part.name) for part in fields(EffectSizes)}
-        leading = leading_size(result, term)[0]
+        leading, estimate = leading_size(result.design, term)
+        sizes[leading] = estimate
         sizes = dict(sorted((sizes | result.effects).items(), key=lambda item: item[0] != leading))
         rows = (
             parts.estimate_row(key, size, Format(3) if key == "cohens_f" else SHARE, key == leading)
@@ -272,7 +273,7 @@ def _sizes(request: Request, result: Anova) -> Block:
             title,
             rows,
             request.confidence,
-            parts.label_footnote(result.label if len(result.terms) == 1 else term.label),
+            parts.label_footnote(term.label),
         )
 
     if len(result.terms) == 1:

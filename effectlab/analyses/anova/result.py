@@ -14,7 +14,9 @@ class Term:
     ratio: FRatio = field(metadata=INLINE)
     sizes: EffectSizes | None = field(metadata=INLINE, default=None)
     label: Label | None = None
+    # With each cell's own variance: Welch's test, or for a within term its Box-type counterpart.
     welch: FTest | None = None
+    unpooled_omega_squared: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,6 @@ class Anova(Result):
     pairs: list[Comparison]
     simple_effects: list[Term] | None
     contrasts: list[Comparison] | None
-    label: Label | None
     verdict: Verdict | None
     measure: str = field(metadata=NOT_PRINTED)
     design: Design = field(metadata=NOT_PRINTED)

@@ -13,6 +13,7 @@ from effectlab.phrases import listing, quoted
 from effectlab.progress import Progress
 from stats import one_way
 from stats.anova import anova_table
+from stats.linear_model import term_basis
 from stats.results import Estimate, Floats, FTest, Test
 from stats.scales import label
 from stats.verdict import Verdict, judge
@@ -33,7 +34,6 @@ def run(request: Request, progress: Progress) -> Anova:
     families = posthoc.families(request, design, notes)
     pairs = [pair for family in families for pair in family.pairs]
     n = int(design.model.cells.n.sum())
-    leading = effects.get("unpooled_omega_squared")
     result = Anova(
         n=n,
         dropped=found.dropped if found else 0,
@@ -46,9 +46,6 @@ def run(request: Request, progress: Progress) -> Anova:
         pairs=pairs,
         simple_effects=posthoc.simple_effects(request, design) if request.at else None,
         contrasts=posthoc.custom_contrasts(request, design) if request.contrasts else None,
-        label=label(leading, "eta_squared", request.scale)
-        if leading and leading.defined
-        else terms[0].label,
         verdict=_verdict(pairs, request.smallest_effect, n) if request.smallest_effect else None,
         measure=request.measure or (found.measure if found else ""),
         design=design,
@@ -67,17 +64,20 @@ def _terms(request: Request, design: Design) -> list[Term]:
         name = ":".join(
             [*(between[i] for i in source.between), *covariate, *(within[i] for i in source.within)]
         )
-        size = (
-            source.sizes.omega_squared
-            if design.within or design.is_one_way
-            else source.sizes.partial_omega_squared
-        )
-        # Welch's test weighs all cells alike, as type 3 does. With one factor the types agree.
-        unpools = design.can_unpool and (request.sums_of_squares == 3 or len(between) == 1)
-        welch = design.model.welch_test(source.between) if unpools and not source.within else None
-        terms.append(
-            Term(name, source.ratio, source.sizes, label(size, "eta_squared", request.scale), welch)
-        )
+        # The unpooled methods weigh all cells alike, as type 3 does. With one between factor the
+        # types agree on the terms that hold it.
+        agree = request.sums_of_squares == 3 or (len(between) == 1 and bool(source.between))
+        welch = omega = None
+        if between and design.can_unpool and agree:
+            welch = design.model.unpooled_test(source.between, term_basis(source.within, shape))
+            omega = (
+                None
+                if within
+                else design.model.unpooled_omega_squared(source.between, request.confidence)
+            )
+        term = Term(name, source.ratio, source.sizes, None, welch, omega)
+        size = sentences.leading_size(design, term)[1]
+        terms.append(replace(term, label=label(size, "eta_squared", request.scale)))
     return terms
 
 
@@ -94,10 +94,6 @@ def _further_tests(
 ) -> tuple[dict[str, Test], dict[str, Estimate]]:
     tests: dict[str, Test] = {}
     effects: dict[str, Estimate] = {}
-    if design.is_one_way:
-        effects["unpooled_omega_squared"] = one_way.unpooled_omega_squared(
-            design.moments, request.confidence
-        )
     if design.observations is None or residuals is None:
         return tests, effects
     if design.is_one_way:

@@ -2,6 +2,7 @@ import math
 from dataclasses import replace
 
 from effectlab import __version__
+from effectlab.analyses.anova.design import Design
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Anova, Comparison, Family, Term
 from effectlab.data.spelling import is_number
@@ -28,6 +29,7 @@ _STEPWISE = f"Holm-adjusted {P}, Bonferroni intervals"
 _QUALIFIERS = {"dunn": f" (Hodges-Lehmann shifts, {_STEPWISE})", "paired_t": f" ({_STEPWISE})"}
 _SYMBOLS = {
     "unpooled_omega_squared": "ω²",
+    "unpooled_partial_omega_squared": "partial ω²",
     "omega_squared": "ω²",
     "partial_omega_squared": "partial ω²",
 }
@@ -45,15 +47,13 @@ def shown(name: str) -> str:
     return name.replace(" - ", " − ")
 
 
-def leading_size(result: Anova, term: Term) -> tuple[str, Estimate]:
-    unpooled = result.effects.get("unpooled_omega_squared")
-    if unpooled and unpooled.defined:
-        return "unpooled_omega_squared", unpooled
-    key = (
-        "omega_squared"
-        if result.design.within or result.design.is_one_way
-        else "partial_omega_squared"
-    )
+def leading_size(design: Design, term: Term) -> tuple[str, Estimate]:
+    if term.unpooled_omega_squared and term.unpooled_omega_squared.defined:
+        return (
+            "unpooled_omega_squared" if design.is_one_way else "unpooled_partial_omega_squared",
+            term.unpooled_omega_squared,
+        )
+    key = "omega_squared" if design.within or design.is_one_way else "partial_omega_squared"
     return key, getattr(term.sizes, key)
 
 
@@ -61,7 +61,7 @@ def leading_test(term: Term) -> tuple[str, FTest]:
     """Welch's where there is one, and Greenhouse-Geisser's for a within term."""
     welch, ratio = term.welch, term.ratio
     if welch and welch.defined:
-        return "welch_anova", welch
+        return "box" if ratio.sphericity else "welch_anova", welch
     test = FTest(
         ratio.f, ratio.df * ratio.epsilon, ratio.corrected_p, ratio.error_df * ratio.epsilon
     )
@@ -129,7 +129,7 @@ def _groups_sentence(result: Anova) -> str:
 
 
 def _term_sentence(request: Request, result: Anova, term: Term) -> str:
-    (test_key, test), (size_key, size) = leading_test(term), leading_size(result, term)
+    (test_key, test), (size_key, size) = leading_test(term), leading_size(result.design, term)
     what = f"the effect of {term.name.replace(':', ' × ')}"
     if len(result.terms) == 1:
         levels = len(result.groups)
@@ -139,9 +139,11 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
         )
     if not test.defined:
         return f"With no error variance, {what} could not be tested."
-    how = {"welch_anova": " (Welch)", "greenhouse_geisser": " (Greenhouse-Geisser corrected)"}.get(
-        test_key, ""
-    )
+    how = {
+        "welch_anova": " (Welch)",
+        "greenhouse_geisser": " (Greenhouse-Geisser corrected)",
+        "box": " (Greenhouse-Geisser corrected, unpooled)",
+    }.get(test_key, "")
     name = "Welch's ANOVA" if test_key == "welch_anova" else f"ANOVA{how}"
     numbers = (
         f"{statistic_clause(F, test)}, {_SYMBOLS[size_key]} = "
@@ -216,6 +218,10 @@ def methods_paragraph(request: Request, result: Anova) -> str:
         sentences.append(
             "Degrees of freedom of within-subject terms were corrected by the Greenhouse-Geisser "
             "method."
+        )
+    if any(leading_test(term)[0] == "box" for term in result.terms):
+        sentences.append(
+            "That correction used each group's own covariance matrix (Box-type approximation)."
         )
     if request.posthoc == "dunn":
         sentences[-1] = "Groups were compared by the Kruskal-Wallis test."
