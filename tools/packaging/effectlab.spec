@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     "psutil", "rich", "pygments", "setuptools", "tkinter", "tornado", "xarray", "yaml", "jinja2",
     "readline", "_curses", "sqlite3", "ssl", "_ssl", "dbm",  # readline and gdbm are under the GPL.
     "PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "lxml.objectify",
-    "_hashlib", "scipy.io", "scipy.signal", "scipy.odr", "lxml.html", "lxml.isoschematron",
+    "_hashlib", "scipy.signal", "scipy.odr", "lxml.html", "lxml.isoschematron",
     "PySide6.QtNetwork", "PySide6.QtOpenGL",
 ]
 UNUSED_FILES = re.compile(

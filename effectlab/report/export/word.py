@@ -50,8 +50,8 @@ def save(elements: Sequence[Element], path: Path) -> None:
                 )
                 document.paragraphs[-1].paragraph_format.keep_with_next = True
                 _add_prose(document, item.caption)
-    with files.replacing(path) as file:
-        document.save(file)
+    document.save(content := io.BytesIO())
+    files.write(path, content.getvalue())
 
 
 def _write(paragraph: Paragraph, text: str, bold: bool = False, points: int | None = None) -> None:
