@@ -172,8 +172,11 @@ def _read_column(column: Column, mark: Mark | None, missing: Collection[str]) ->
         soft = gone | np.array([text.lower() in spelling.MISSING_NUMBER for text in texts])
         if mark is None or _keeping_texts(column, ~soft).kind == "number":
             gone = soft
-    spelt = parsed.copy()
-    spelt[parsed] = [bool(_KEEPS_SPELLING.search(texts[i])) for i in np.flatnonzero(parsed)]
+    spelt, serials = parsed.copy(), spelling.serial_numbers(texts)
+    spelt[parsed] = [
+        texts[i] in serials or bool(_KEEPS_SPELLING.search(texts[i]))
+        for i in np.flatnonzero(parsed)
+    ]
     kept = ~gone & (~parsed | spelt)
     return replace(column if kept.all() else _keeping_texts(column, kept), ambiguous=mark is None)
 

@@ -25,6 +25,7 @@ from effectlab.progress import Progress
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Any bytes fit the last, so it comes last.
 _BLOCK = 1 << 18
 _BULK_FROM_LINES = 5_000
+_WORD = re.compile(r"(?!(true|false|inf|infinity|nan)$)[^\W\d]", re.I)
 _PLAIN_NUMBER = {
     mark: re.compile(rf"[-+]?(0|[1-9]\d{{0,14}})?([{mark}]\d+)?([eE][-+]?\d+)?") for mark in ".,"
 }
@@ -159,12 +160,14 @@ class _Bulk:
             for index in range(self.width)
         ]
         self.mark: Mark = conventions.decimal or conventions.if_points or "."
-        self.as_text = [
-            index
+        # Categories are the leaner, but pandas turns them into numbers or booleans if it can.
+        self.as_text = {
+            index: "category" if any(map(_WORD.match, column)) else "object"
             for index, column in enumerate(texts)
             if not all(map(_PLAIN_NUMBER[self.mark].fullmatch, column))
+            or spelling.serial_numbers(column)
             or (not conventions.if_commas and spelling.marks_shown(column)[2])
-        ]
+        }
 
     def read(self, source: Path | TextIO, encoding: str | None, skipped: int) -> list[Column]:
         """No columns, if the text is too irregular for that parser."""
@@ -183,7 +186,7 @@ class _Bulk:
                     skiprows=skipped,
                     skip_blank_lines=False,
                     skipinitialspace=True,
-                    dtype=dict.fromkeys(self.as_text, "category"),
+                    dtype=self.as_text,
                     keep_default_na=False,
                     na_values=["", *spelling.MISSING, *self.missing],
                 )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from effectlab.data.table import Mark
 
@@ -14,6 +14,7 @@ MISSING = frozenset(
 MISSING_NUMBER = frozenset(["na", "n/a", "#n/a", "n.a.", "nan", "null", "<na>", "."])
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_TENTH = re.compile(r"(\d+[.,])([1-9]0)")
 _MINUS_SIGNS = "−–‐‑"
 
 
@@ -62,6 +63,13 @@ def parse(text: str, mark: Mark) -> float:
     if text.endswith("%"):
         number = float(f"{number / 100:.15g}")
     return number if math.isfinite(number) else math.nan
+
+
+def serial_numbers(texts: Collection[str]) -> set[str]:
+    """Beside 3.1 and 3.9, 3.10 may be the tenth pup of litter 3, so its spelling counts."""
+    tenths = [match for text in texts if text[-1:] == "0" and (match := _TENTH.fullmatch(text))]
+    known = set(texts) if tenths else set()
+    return {m[0] for m in tenths if {m[0][:-1], f"{m[1]}{int(m[2]) - 1}"} <= known}
 
 
 def marks_shown(texts: Iterable[str]) -> tuple[int, int, str | None]:

@@ -250,3 +250,39 @@ def test_a_long_paste_settles_a_column_by_the_others_as_a_short_one_does():
 def test_a_typographic_minus_in_a_short_file(tmp_path):
     (path := tmp_path / "minus.csv").write_text("A,B\n1.5,−2.5\n2.5,3.5\n3.5,4.5\n", "utf-8")
     assert load(DataSource(file=str(path))).columns[1].cell(0) == -2.5
+
+
+@pytest.mark.parametrize("litters", [2, 600])
+def test_the_tenth_pup_is_not_the_first(tmp_path, litters):
+    pups = [f"{litter}.{pup}" for litter in range(1, litters + 1) for pup in range(1, 11)]
+    (path := tmp_path / "pups.csv").write_text("pup,y\n" + "".join(f"{x},2.5\n" for x in pups))
+    column = load(DataSource(file=str(path))).columns[0]
+    assert [column.label(row) for row in range(len(pups))] == pups
+
+
+def test_a_padded_dose_is_the_same_dose():
+    assert pasted("dose\ty\n0.5\t1\n0.50\t2\n")["dose"] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("separator", ["\t", ";"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "7"],
+        ["1.250", "980"],
+        ["1,250", "2,500"],
+        ["1.250", "2.500"],
+        ["1.250,5", "3"],
+        ["True", "False"],
+        ["inf", "1"],
+        ["5%", "10%"],
+        ["12345678901234567", "12345678901234568"],
+    ],
+)
+def test_a_long_text_reads_as_a_short_one(cells, separator):
+    def read(copies):
+        lines = [f"x{separator}group", *(f"{cell}{separator}a" for cell in cells * copies)]
+        column = load(DataSource(text="\n".join(lines))).columns[0]
+        return column.kind, column.cell(0), column.cell(1)
+
+    assert read(3000) == read(3)

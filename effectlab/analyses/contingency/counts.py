@@ -186,13 +186,10 @@ def _without_named_totals(counts: Counts) -> Counts:
     )
     inner = counts.select(rows, columns)
     if totals := [
-        name
-        for name in (*counts.rows, *counts.columns)
-        if name not in (*inner.rows, *inner.columns)
+        *(f"the row {quoted(name)}" for name in counts.rows if name not in inner.rows),
+        *(f"the column {quoted(name)}" for name in counts.columns if name not in inner.columns),
     ]:
-        return inner.noting(
-            f"Totals are not counted as data: {listing(map(quoted, dict.fromkeys(totals)))}."
-        )
+        return inner.noting(f"Totals are not counted as data: {listing(totals)}.")
     return counts
 
 
