@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 
 from effectlab.data.table import Mark
@@ -39,8 +40,9 @@ _TO_PYTHON = {
 
 
 def tidy(text: str) -> str:
-    """Trimmed, with each run of spaces of any kind as one, and nothing invisible."""
-    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    """Trimmed, with each run of spaces as one, nothing invisible, and one way to write é."""
+    visible = text if text.isprintable() else _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 def fits(text: str, mark: Mark) -> bool:

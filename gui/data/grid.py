@@ -70,11 +70,9 @@ class Grid(QTableView):
             widget.customContextMenuRequested.connect(partial(self._show_menu, widget))
 
     def show_dataset(self, dataset: Dataset) -> None:
-        old = self.findChildren(
-            QItemSelectionModel, options=Qt.FindChildOption.FindDirectChildrenOnly
-        )
         if self.model() is dataset:
             return
+        old = self.findChildren(QItemSelectionModel)
         self.dataset = dataset
         self.setModel(dataset)
         # With the real selection, a header asks every row of a selected column for its flags.

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QSizePolicy, QWidget
 
 from effectlab.data.spelling import tidy
@@ -47,11 +48,11 @@ class AnalysisBar(QFrame):
             menu.removeAction(action)
             action.deleteLater()
         for analysis in shelf.analyses:
-            action = menu.addAction(
-                _title(analysis), partial(self._tab.show_shelf, replace(shelf, current=analysis))
-            )
-            action.setCheckable(True)
+            # Not `addAction`: PySide keeps the wrapper of an action that Qt made, once deleted.
+            action = QAction(_title(analysis), menu, checkable=True)
             action.setChecked(analysis is shelf.current)
+            show = partial(self._tab.show_shelf, replace(shelf, current=analysis))
+            action.triggered.connect(lambda _, show=show: show())
             menu.insertAction(self._listed, action)
 
     def resizeEvent(self, event: object) -> None:

@@ -286,3 +286,7 @@ def test_a_long_text_reads_as_a_short_one(cells, separator):
         return column.kind, column.cell(0), column.cell(1)
 
     assert read(3000) == read(3)
+
+
+def test_an_accent_typed_apart_from_its_letter_is_the_same_label():
+    assert pasted("g\ty\ntrait\u00e9\t1\ntraite\u0301\t2")["g"] == ["trait\u00e9"] * 2

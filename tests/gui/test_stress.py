@@ -159,6 +159,7 @@ class Monkey:
     def close_mid_job(self):
         self.edit()
         self.app.close()
+        gc.unfreeze()  # A window freezes the heap for good, since its process ends with it.
         self.app = Driver(self.qtbot)
 
     def check(self):
