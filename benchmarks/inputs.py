@@ -8,7 +8,8 @@ import pandas as pd
 
 def study(rows: int) -> pd.DataFrame:
     """Ten columns: two factors, an outcome and seven measurements, as a lab might record them."""
-    random, index = np.random.default_rng(rows), np.arange(rows)
+    random = np.random.default_rng(rows)
+    index = np.arange(rows)
     arm, dose = index % 2, index // 2 % 3
     measurements = {
         name: random.normal(10 + arm + dose / 2, 1 + arm).round(4) for name in "tuvwxzy"

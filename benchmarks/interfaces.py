@@ -143,11 +143,9 @@ def window(folder: Path) -> None:
         "contingency": "_smallest_points",
         "power": "sd",
     }.items():
-        opened, field, edits = (
-            watch(partial(app.show_tab, name)),
-            app.tabs[name].form.fields[key],
-            [],
-        )
+        opened = watch(partial(app.show_tab, name))
+        field = app.tabs[name].form.fields[key]
+        edits = []
         for digit in "1234567":
             field.restore(f"0.0{digit}")
             edits.append(watch(field.edited.emit))

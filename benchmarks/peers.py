@@ -82,7 +82,8 @@ def _allocated(work: Work) -> float:
 
 def reading(folder: Path) -> None:
     race_table("Reading")
-    csv, xlsx = inputs.saved(MILLION, "csv", folder), inputs.saved(100_000, "xlsx", folder)
+    csv = inputs.saved(MILLION, "csv", folder)
+    xlsx = inputs.saved(100_000, "xlsx", folder)
     inputs.study(MILLION).select_dtypes("number").assign(a=1.5, b=2.5, c=3.5).to_csv(
         numbers := folder / "numbers.csv", index=False
     )
@@ -149,7 +150,8 @@ def statistics(folder: Path) -> None:
         3,
     )
 
-    frame, data = inputs.study(MILLION), _read(inputs.saved(MILLION, "csv", folder))
+    frame = inputs.study(MILLION)
+    data = _read(inputs.saved(MILLION, "csv", folder))
     for between, target, rounds in ((["arm", "dose"], 20, 1), (["dose"], 2, 5)):
         ours = partial(_run, analysis="anova", data=data, value="y", between=between)
         race(
@@ -202,7 +204,7 @@ def memory(folder: Path) -> None:
             f"{own:.0f}",
             f"{other:.0f}",
             f"{own / other:.2f}",
-            f"{target}" + " **missed**" * (own / other > target),
+            f"{target}" + (" **missed**" if own / other > target else ""),
         )
     table("Growth of an ANOVA's time", "Design", "100,000 rows, s", "1,000,000 rows, s", "Ratio")
     for name, keys in (
@@ -226,10 +228,8 @@ def experiments(folder: Path) -> None:
     with closing(Bench()) as bench:
 
         def ours(keys: dict[str, Any], splits: int, trees: int) -> None:
-            bench.ledger, models = (
-                Ledger(),
-                [{"kind": "knn"}, {"kind": "random_forest", "trees": trees}],
-            )
+            bench.ledger = Ledger()
+            models = [{"kind": "knn"}, {"kind": "random_forest", "trees": trees}]
             analyses.run(
                 analyses.parse(
                     {"analysis": "experiment", "splits": [splits], "models": models, **keys}

@@ -41,7 +41,10 @@ class Batch:
                 self._protect(*self._arguments.requests)
             for path in self._arguments.requests:
                 with self._refusing(path):
-                    self._project(path) if path.suffix.lower() == EXTENSION else self._request(path)
+                    if path.suffix.lower() == EXTENSION:
+                        self._project(path)
+                    else:
+                        self._request(path)
             if output and self._finished and not self._output_is_input:
                 self._save(output)
         return self._status
@@ -85,7 +88,8 @@ class Batch:
         return analyses.run(request, unwatched, **resources)
 
     def _report(self, answer: Finished, more: dict[str, Any]) -> None:
-        self._finished += [answer] * bool(self._arguments.output)
+        if self._arguments.output:
+            self._finished.append(answer)
         if self._arguments.format == "json":
             print(json.dumps(answer.as_json() | more, allow_nan=False), flush=True)
         elif self._arguments.format or not self._arguments.output:

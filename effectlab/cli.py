@@ -14,8 +14,10 @@ _COMMANDS = ("run", "self-test", "open")
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="effectlab",
-        description="How big is the difference, how sure are we, and does it matter? "
-        "With no arguments the window opens; with a project or a data file, it opens that.",
+        description=(
+            "How big is the difference, how sure are we, and does it matter? With no arguments "
+            "the window opens; with a project or a data file, it opens that."
+        ),
     )
     parser.add_argument("--version", action="version", version=f"EffectLab {__version__}")
     commands = parser.add_subparsers(dest="command")
@@ -25,7 +27,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         "file", nargs="?", type=Path
     )
     implied = not words or not (words[0] in _COMMANDS or words[0].startswith("-"))
-    arguments = parser.parse_args(["open"] * implied + list(words))
+    arguments = parser.parse_args((["open"] if implied else []) + list(words))
     if arguments.command == "open" and arguments.file and not arguments.file.exists():
         parser.error(f"{arguments.file} is neither a command nor a file")
     return arguments

@@ -39,7 +39,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     except OSError as error:
         cause = _ADVICE.get(error.errno or 0, error.strerror or error)
-        kept = " The earlier file is unchanged." * target.is_file()
+        kept = " The earlier file is unchanged." if target.is_file() else ""
         raise InputError(
             "file", f"{quoted(path.name)} could not be written: {cause}.{kept}"
         ) from error

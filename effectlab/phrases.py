@@ -24,3 +24,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def as_typed(number: float) -> str:
     """The shortest spelling of a number, without the `.0` that nobody typed."""
     return f"{number:.15g}"
+
+
+def with_unit(amount: str, unit: str) -> str:
+    """`5 mg`, but `5%`."""
+    return f"{amount}{unit}" if unit in ("", "%") else f"{amount} {unit}"
+
+
+def quantity(name: str, unit: str) -> str:
+    """As an axis names it: `Weight (g)`."""
+    return f"{name} ({unit})" if unit else name

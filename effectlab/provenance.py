@@ -43,7 +43,7 @@ def source_of(request: BaseRequest) -> str:
     data = getattr(request, "data", None)
     if isinstance(data, DataTable):
         reading = data.reading
-        edited = ["edited in EffectLab"] * (reading.edited and bool(reading.source))
+        edited = ["edited in EffectLab"] if reading.edited and bool(reading.source) else []
         return "; ".join([reading.source or "typed in", *reading.remarks, *edited])
     if isinstance(data, DataSource):
         overrides = data.model_dump(

@@ -35,7 +35,8 @@ def _fit_and_score(dataset: Dataset, task: Task, caught: list[warnings.WarningMe
     model = KINDS[task.settings.kind].build(task.settings, task.seed)
     model.fit(train, dataset.target[task.train])
     fitted = perf_counter()
-    classes, truth = len(dataset.classes), dataset.target[task.test]
+    classes = len(dataset.classes)
+    truth = dataset.target[task.test]
     predicted, support, calibrated = _predict(
         model, prepare.transform(test) if prepare else test, classes
     )

@@ -94,7 +94,7 @@ KINDS: dict[Kind, ModelKind] = {
 
 def preparation(dataset: Dataset, scale: bool) -> Any:
     """To be fitted on the training part only. None where the features can go in as they are."""
-    steps = [StandardScaler()] * scale
+    steps = [StandardScaler()] if scale else []
     if np.isnan(dataset.features).any():
         steps.insert(0, SimpleImputer(strategy="median", keep_empty_features=True))
     numbers = make_pipeline(*steps) if steps else None

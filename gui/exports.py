@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication
 
-from effectlab.data.editing import as_source
+from effectlab.data.sources import as_source
 from effectlab.errors import InputError
 from effectlab.exporting import FORMATS, Finished, document_of, export
 from effectlab.progress import Progress
@@ -60,10 +60,8 @@ class Exports:
     def copy_request(self) -> None:
         if not (answer := self._current()):
             return
-        table, source = (
-            getattr(answer.request, "data", None),
-            self._window.tabs[self._window.current_name].data.dataset.source,
-        )
+        table = getattr(answer.request, "data", None)
+        source = self._window.tabs[self._window.current_name].data.dataset.source
 
         def as_text(_: Progress) -> str:
             data = {} if table is None else {"data": as_source(table, source)}

@@ -89,7 +89,29 @@ def _edit(window: "Window", menu: QMenu) -> None:
     _add(
         menu, "&Paste data", lambda: window.with_data_tab(lambda tab: tab.paste_data()), _Keys.Paste
     )
-    _add(menu, "Copy as re&quest", lambda: window.with_exports(lambda out: out.copy_request()))
+    _add(
+        menu,
+        "Copy the &text for the paper",
+        lambda: window.with_answer(lambda view: view.summary.copy()),
+        "Ctrl+Shift+C",
+    )
+    _add(
+        menu,
+        "Copy the &figure",
+        lambda: window.with_answer(lambda view: view.figures.copy()),
+        "Ctrl+Shift+F",
+    )
+    _add(
+        menu,
+        "Copy the figure's &legend",
+        lambda: window.with_answer(lambda view: view.figures.copy_legend()),
+        "Ctrl+Shift+L",
+    )
+    _add(
+        menu,
+        "Copy as a JSON re&quest",
+        lambda: window.with_exports(lambda out: out.copy_request()),
+    )
     _add(
         menu,
         "&Clear this analysis",

@@ -81,7 +81,10 @@ class ProjectFile(QObject):
         self._opening.submit(lambda _: _read(path), show, self._warn)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        self.save_to(self.path, then) if self.path else self.save_as(then)
+        if self.path:
+            self.save_to(self.path, then)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         name = self.path or Path(f"Untitled{EXTENSION}")
@@ -106,7 +109,8 @@ class ProjectFile(QObject):
         if not self.is_modified or self._autosaved == self._revision or self._autosaving.busy:
             return
         project, self._autosaved = self.snapshot(), self._revision
-        saved_as, target = str(self.path) if self.path else None, self._recovery.path
+        saved_as = str(self.path) if self.path else None
+        target = self._recovery.path
         self._recovery.claim()
 
         def work(_: Progress) -> None:
@@ -184,7 +188,7 @@ class ProjectFile(QObject):
         self._show_title()
 
     def _show_title(self) -> None:
-        name = f"{self.path.stem}{'*' * self.is_modified} – " if self.path else ""
+        name = f"{self.path.stem}{('*' if self.is_modified else '')} – " if self.path else ""
         self._window.setWindowTitle(f"{name}EffectLab")
 
     def _warn(self, error: InputError) -> None:

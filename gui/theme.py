@@ -22,6 +22,7 @@ class Colours:
     line: str
     border: str
     faint: str
+    raised: str
     tint: str
     selection: str
     filled: str
@@ -38,6 +39,7 @@ _LIGHT = Colours(
     line="#e3e6eb",
     border="#cdd3dc",
     faint="#8e98a7",
+    raised="#ffffff",
     tint="#eaf1fd",
     selection="#cfe0fb",
     filled="#1f5fd1",
@@ -53,6 +55,7 @@ _DARK = Colours(
     line="#2c333e",
     border="#3d4654",
     faint="#6b7686",
+    raised="#414b5b",
     tint="#212e45",
     selection="#2c4670",
     filled="#3b78e7",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -71,6 +71,15 @@ def label(parent: QWidget, text: str = "", role: str = "", wrap: bool = False) -
     return made
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus. Qt's `autoDefault` would do more."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     parent: QWidget,
     text: str,
@@ -78,7 +87,7 @@ def button(
     role: str = "",
     icon_name: str = "",
 ) -> QPushButton:
-    made = QPushButton(text, parent, autoDefault=False)
+    made = _Button(text, parent, autoDefault=False)
     made.setProperty("role", role)
     if icon_name:
         made.setIcon(icon(icon_name))
@@ -140,7 +149,8 @@ class Switcher(QTabBar):
 
 def set_tabs(bar: QTabBar, names: Sequence[str]) -> None:
     """Quietly, and staying on the tab of the same name if there still is one."""
-    old, new = [bar.tabText(i) for i in range(bar.count())], list(map(no_mnemonic, names))
+    old = [bar.tabText(i) for i in range(bar.count())]
+    new = list(map(no_mnemonic, names))
     if old != new:
         current = bar.tabText(bar.currentIndex()) if bar.currentIndex() > 0 else ""
         with QSignalBlocker(bar):

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QTabBar, QWid
 
 from effectlab.project import EXTENSION
 from gui import widgets
+from gui.focus import put_in_reading_order
 from gui.help import Help
 from gui.menus import build_menus
 from gui.project_file import ProjectFile
@@ -26,11 +27,22 @@ from gui.workspace import Workspace
 if TYPE_CHECKING:
     from gui.data.dataset import Dataset
     from gui.exports import Exports
+    from gui.report.view import ReportView
     from gui.tabs.base import BaseTab
 
 _NAMES = list(TITLES)
 _FRAME = QSize(8, 32)  # Room for the title bar on a small screen.
 _WORD_MILLISECONDS = 2500
+
+
+@cache
+def _tab_class(name: str) -> "type[BaseTab]":
+    found = import_module(f"gui.tabs.{name}").Tab
+    # Else each full collection walks all the libraries' objects, for 0.2 s. Once a tab is enough,
+    # and what is frozen is never collected.
+    gc.freeze()
+    gc.set_threshold(2_000)  # From now on there is garbage: every figure that is replaced.
+    return found
 
 
 class Window(QMainWindow):
@@ -48,36 +60,15 @@ class Window(QMainWindow):
         self.project = ProjectFile(self, recovery or RecoveryFile())
 
         page = QWidget(self)
-        top = QFrame(page)
-        top.setObjectName("top")
-        self.tab_bar = QTabBar(top, expanding=False, iconSize=QSize(20, 20))
-        self.tab_bar.setAccessibleName("Analysis")
-        for name, title in TITLES.items():
-            self.tab_bar.addTab(icon(name), title)
-        self.word = widgets.label(top, role="label")
+        self.tab_bar = QTabBar(page, expanding=False, iconSize=QSize(20, 20))
+        self.word = widgets.label(page, role="label")
         self._word_timer = QTimer(self, singleShot=True, interval=_WORD_MILLISECONDS)
         self._word_timer.timeout.connect(self.word.clear)
-        theme = widgets.icon_button(
-            top,
-            "theme",
-            "Switch between light and dark",
-            lambda: workspace.theme.choose("light" if workspace.theme.dark else "dark"),
-        )
-        help_button = widgets.icon_button(top, "help", "Help (F1)", self.show_help)
-        widgets.row(
-            self.tab_bar,
-            widgets.STRETCH,
-            self.word,
-            theme,
-            help_button,
-            on=top,
-            margins=(widgets.GAP, 0),
-        )
         self._stack = QStackedWidget(page)
         self._placeholder = widgets.label(self._stack, "Loading…", "label")
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack.addWidget(self._placeholder)
-        widgets.column(top, self._stack, spacing=0, on=page)
+        widgets.column(self._top(page), self._stack, spacing=0, on=page)
         self.setCentralWidget(page)
         build_menus(self)
 
@@ -106,9 +97,7 @@ class Window(QMainWindow):
             return
         self._waiting[name].append(use)
         if not self._importing[name].busy:
-            self._importing[name].submit(
-                lambda _: import_module(f"gui.tabs.{name}").Tab, partial(self._build, name)
-            )
+            self._importing[name].submit(lambda _: _tab_class(name), partial(self._build, name))
 
     def with_data_tab(self, use: Callable[["BaseTab"], object]) -> None:
         if self.current_name == "power":
@@ -125,6 +114,12 @@ class Window(QMainWindow):
         self.workspace.jobs.channel().submit(
             lambda _: import_module("gui.exports"), lambda module: use(module.Exports(self))
         )
+
+    def with_answer(self, use: Callable[["ReportView"], object]) -> None:
+        if (tab := self.tabs.get(self.current_name)) and tab.answer:
+            use(tab.report_view)
+        else:
+            self._say("This tab has no answer yet")
 
     def finish_typing(self) -> None:
         """A cell that is still being edited enters the table when it loses the focus."""
@@ -147,6 +142,10 @@ class Window(QMainWindow):
             lambda found: SelfTestDialog(self, *found).open(),
         )
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        put_in_reading_order(self.centralWidget() or self)
+        return super().focusNextPrevChild(forwards)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -168,6 +167,30 @@ class Window(QMainWindow):
         for tab in self.tabs.values():
             tab.shut_down()
 
+    def _top(self, page: QWidget) -> QFrame:
+        top, theme = QFrame(page), self.workspace.theme
+        top.setObjectName("top")
+        self.tab_bar.setAccessibleName("Analysis")
+        for name, title in TITLES.items():
+            self.tab_bar.addTab(icon(name), title)
+        switch = widgets.icon_button(
+            top,
+            "theme",
+            "Switch between light and dark",
+            lambda: theme.choose("light" if theme.dark else "dark"),
+        )
+        help_button = widgets.icon_button(top, "help", "Help (F1)", self.show_help)
+        widgets.row(
+            self.tab_bar,
+            widgets.STRETCH,
+            self.word,
+            switch,
+            help_button,
+            on=top,
+            margins=(widgets.GAP, 0),
+        )
+        return top
+
     def _show_current(self) -> None:
         self._stack.setCurrentWidget(self.tabs.get(self.current_name, self._placeholder))
         self.with_tab(self.current_name, lambda _: None)
@@ -175,8 +198,6 @@ class Window(QMainWindow):
     def _build(self, name: str, make: Callable[[QWidget, Workspace], "BaseTab"]) -> None:
         self.tabs[name] = tab = make(self._stack, self.workspace)
         self._stack.addWidget(tab)
-        gc.freeze()  # Else each full collection walks all the libraries' objects, for 0.2 s.
-        gc.set_threshold(2_000)  # From now on there is garbage: every figure that is replaced.
         self._show_current()
         while self._waiting[name]:
             self._waiting[name].pop(0)(tab)

@@ -49,7 +49,8 @@ class Workspace(QObject):
             self.datasets = list(datasets)
             self.datasets_changed.emit()
 
-        before, after = self.datasets, [x for x in self.datasets if x in self._in_use()]
+        before = self.datasets
+        after = [x for x in self.datasets if x in self._in_use()]
         offer(after)
         self.history.record(
             Step("removing data", lambda: offer(before), lambda: offer(after), keeps=tuple(before))

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import fdtrc
 
+from stats import unpooled
 from stats.linear_model import Model, Term, all_terms, term_basis
 from stats.noncentral import f_noncentrality
-from stats.results import UNDEFINED, Estimate, Floats
+from stats.results import UNDEFINED, Estimate, Floats, FTest
 from stats.sphericity import Sphericity, sphericity
 
 
@@ -54,10 +55,14 @@ class Source:
     within: Term
     ratio: FRatio
     sizes: EffectSizes
+    # With each cell's own variance, where there are several cells and each has one.
+    unpooled_test: FTest | None
+    unpooled_omega_squared: Estimate | None
 
 
 def f_ratio(model: Model, ss: float, between_df: int, conditions: Floats) -> FRatio:
-    root, within_df = model.error_root(conditions), conditions.shape[1]
+    root = model.error_root(conditions)
+    within_df = conditions.shape[1]
     df, error_df = between_df * within_df, model.error_df * within_df
     error_ss = float(np.sum(root**2))
     f = ss / df / (error_ss / error_df) if error_ss > 0 else UNDEFINED
@@ -68,35 +73,50 @@ def f_ratio(model: Model, ss: float, between_df: int, conditions: Floats) -> FRa
 def anova_table(
     model: Model, within_shape: Sequence[int], sums_of_squares: int, confidence: float
 ) -> list[Source]:
-    hypotheses = [
-        (term, None, fit, fit.term_hypothesis(term))
-        for term in model.terms
-        for fit in [model if sums_of_squares == 3 else _without_terms_containing(model, term)]
-    ]
-    covariates = [
-        ((), index, model, model.covariate_hypothesis(index))
-        for index in range(model.cells.covariates)
-    ]
+    hypotheses: list[tuple[Term, int | None, Model, Floats]] = []
+    for term in model.terms:
+        fit = model if sums_of_squares == 3 else _without_terms_containing(model, term)
+        hypotheses.append((term, None, fit, fit.term_hypothesis(term)))
+    for index in range(model.cells.covariates):
+        hypotheses.append(((), index, model, model.covariate_hypothesis(index)))
+
     rows, errors = [], []
     for within in all_terms(len(within_shape)):
         conditions = term_basis(within, within_shape)
         errors.append(float(np.sum(model.error_root(conditions) ** 2)))
-        for between, covariate, fit, hypothesis in [*hypotheses, *covariates]:
+        for between, covariate, fit, hypothesis in hypotheses:
             if between or within or covariate is not None:
                 ss = fit.sum_of_squares(hypothesis, conditions)
                 ratio = f_ratio(model, ss, len(hypothesis), conditions)
-                rows.append((between, covariate, within, ratio))
+                own = _unpooled(fit, hypothesis, conditions, ratio, confidence)
+                rows.append(((between, covariate, within), ratio, own))
     totals = _Totals(
-        effects=sum(ratio.ss for *_, ratio in rows),
+        effects=sum(ratio.ss for _, ratio, _ in rows),
         errors=sum(errors),
         subject_mean_square=errors[0] / model.error_df,
         subjects_per_df=model.cells.n.sum() / model.error_df,
     )
-    return [Source(*row, _effect_sizes(row[-1], totals, confidence)) for row in rows]
+    return [
+        Source(*term, ratio, _effect_sizes(ratio, totals, confidence), *own)
+        for term, ratio, own in rows
+    ]
+
+
+def _unpooled(
+    fit: Model, hypothesis: Floats, conditions: Floats, ratio: FRatio, confidence: float
+) -> tuple[FTest | None, Estimate | None]:
+    if not fit.cells.have_own_variances:
+        return None, None
+    if ratio.error_ss == 0:
+        return FTest(df=ratio.df), Estimate()
+    return (
+        unpooled.term_test(fit, hypothesis, conditions),
+        unpooled.omega_squared(fit, hypothesis, conditions, confidence),
+    )
 
 
 def sizes_from_f(
-    f: float, df: int, df2: float, observations: int, confidence: float
+    f: float, df: int, df2: float, observations: float, confidence: float
 ) -> EffectSizes:
     """With nothing but one F to go on, only the partial measures and Cohen's f mean anything."""
     ratio = FRatio(f * df, df, df2, df2, f, UNDEFINED, None)
@@ -125,7 +145,8 @@ def _effect_sizes(ratio: FRatio, totals: _Totals, confidence: float) -> EffectSi
     """
     if math.isnan(ratio.f):
         return EffectSizes(*[Estimate()] * 7)
-    epsilon, observations = ratio.epsilon, totals.subjects_per_df * ratio.error_df
+    epsilon = ratio.epsilon
+    observations = totals.subjects_per_df * ratio.error_df
     noncentrality = f_noncentrality(
         ratio.f, epsilon * ratio.df, epsilon * ratio.error_df, confidence
     )

@@ -57,9 +57,24 @@ def cohens_w(statistic: float, df: float, n: float, most: float, confidence: flo
     return noncentrality.map(lambda value: min(math.sqrt(value / n), most))
 
 
+def cohens_w_of_fit(counts: Floats, shares: Floats, confidence: float) -> Estimate:
+    """Where a rare category is too full, χ² varies more than the noncentral χ² does.
+
+    The delta method says by how much. χ² is then matched to a scaled one in mean and variance.
+    """
+    n, df = counts.sum(), len(counts) - 1
+    ratios = counts / n / shares
+    w_squared = float(shares @ (ratios - 1) ** 2)
+    variance = float(counts / n @ (ratios - 1 - w_squared) ** 2)
+    scale = max(1.0, (df + 2 * n * variance) / (df + 2 * n * w_squared))
+    most = math.sqrt(1 / shares.min() - 1)
+    return cohens_w(n * w_squared / scale, df / scale, n / scale, most, confidence)
+
+
 def strength(statistic: float, n: int, shape: tuple[int, ...], confidence: float) -> Strength:
     """Bergsma's (2013) bias-corrected V estimates the same V, so it shares the limits."""
-    df, most = (shape[0] - 1) * (shape[1] - 1), math.sqrt(min(shape) - 1)
+    df = (shape[0] - 1) * (shape[1] - 1)
+    most = math.sqrt(min(shape) - 1)
     w = cohens_w(statistic, df, n, most, confidence)
     v = w.map(lambda value: value / most)
     corrected_side = min(side - (side - 1) ** 2 / (n - 1) for side in shape) - 1
@@ -71,7 +86,9 @@ def strength(statistic: float, n: int, shape: tuple[int, ...], confidence: float
 
 def trend(counts: Floats, row_scores: Floats, column_scores: Floats) -> Test:
     """N · r² of the scores: with two rows or columns, the Cochran-Armitage test."""
-    total, rows, columns = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    total = counts.sum()
+    rows = counts.sum(axis=1)
+    columns = counts.sum(axis=0)
     x = row_scores - rows @ row_scores / total
     y = column_scores - columns @ column_scores / total
     return chi_square_test(total * (x @ counts @ y) ** 2 / (rows @ x**2 * (columns @ y**2)), 1)

@@ -110,7 +110,9 @@ def _fill(rows: list[int], columns: list[int]) -> _Partial:
     for filled, total in enumerate(columns):
         if filled >= 2:
             partial = _merged(partial)
-        left, source, need = partial.left, np.arange(len(partial.cost)), np.array(total)
+        left = partial.left
+        source = np.arange(len(partial.cost))
+        need = np.array(total)
         cost = partial.cost
         for row in range(len(rows)):
             least = np.maximum(0, need - left[:, row + 1 :].sum(axis=1))
@@ -120,7 +122,9 @@ def _fill(rows: list[int], columns: list[int]) -> _Partial:
             parent = np.repeat(np.arange(len(choices)), choices)
             cell = np.arange(len(parent)) - (np.cumsum(choices) - choices - least)[parent]
             need = np.broadcast_to(need, len(choices))[parent] - cell
-            left, source, cost = left[parent], source[parent], cost[parent] + gammaln(cell + 1)
+            left = left[parent]
+            source = source[parent]
+            cost = cost[parent] + gammaln(cell + 1)
             left[:, row] -= cell
         partial = _Partial(left, cost, partial.ways[source])
     return partial

@@ -56,7 +56,8 @@ class _Differences:
         self._halves = first if each_pair_once else None
         self._total = len(first) * len(second) // (2 if each_pair_once else 1)
         self._sketch = np.sort(np.subtract.outer(_thinned(first), _thinned(second)), axis=None)
-        lowest, highest = first[0] - second[-1], first[-1] - second[0]
+        lowest = first[0] - second[-1]
+        highest = first[-1] - second[0]
         spread = np.ptp(np.quantile(self._sketch, [0.25, 0.75])) or highest - lowest or 1.0
         self._tolerance = _TOLERANCE * spread
         beyond = max(spread, magnitude_of(first, second))
@@ -65,7 +66,8 @@ class _Differences:
     def smallest(self, k: int) -> float:
         low, high = self._bracket(k)
         if high - low > 2 * self._tolerance:
-            guess, step = k / self._total * len(self._sketch), len(self._sketch) / 1000
+            guess = k / self._total * len(self._sketch)
+            step = len(self._sketch) / 1000
             for position in (guess - step, guess + step):
                 hint = self._sketch[int(np.clip(position, 0, len(self._sketch) - 1))]
                 if low < hint < high:

@@ -27,9 +27,11 @@ class MaxT:
 
     def p(self, t: Floats, df: Floats) -> Floats:
         """The trapezoid rule in the log of the SD estimate, over the span that holds the mass."""
-        t, df = np.abs(t)[..., None], df[..., None]
+        t = np.abs(t)[..., None]
+        df = df[..., None]
         reach = np.sqrt(_NEGLIGIBLE_LOG / df)
-        below, above = reach + reach**2, np.minimum(1.2 * reach, np.log(2 + 2 * reach))
+        below = reach + reach**2
+        above = np.minimum(1.2 * reach, np.log(2 + 2 * reach))
         log_scale = -np.log1p(t**2 / df) / 2 - below + (below + above) * _SCALE_NODES
         own_span = -below + (below + above) * _SCALE_NODES
         density = _log_density(log_scale, df) - logsumexp(

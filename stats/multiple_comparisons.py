@@ -68,7 +68,8 @@ def loadings(to_control: Sequence[Contrast], neighbours: Sequence[Contrast]) -> 
 
 def dunn(ranking: Ranking, ranks: Sequence[Floats], pairs: Sequence[tuple[int, int]]) -> list[Test]:
     """Dunn's (1964) z on the joint ranks, corrected for ties and adjusted by Holm's method."""
-    means, variance = [float(group.mean()) for group in ranks], ranking.variance
+    means = [float(group.mean()) for group in ranks]
+    variance = ranking.variance
     tests = []
     for i, j in pairs:
         standard_error = math.sqrt(variance * (1 / len(ranks[i]) + 1 / len(ranks[j])))

@@ -54,7 +54,9 @@ def chi_square_cdf(statistic: ArrayLike, df: ArrayLike, noncentrality: ArrayLike
 
 def _ratio_cdf(ratio: Floats, df: Floats, centre: Floats) -> Floats:
     """P((centre + Z) / S ≤ ratio) for S² ~ χ²/df, integrated over whichever varies less."""
-    ratio, df, centre = np.maximum(ratio, 1e-100)[:, None], df[:, None], centre[:, None]
+    ratio = np.maximum(ratio, 1e-100)[:, None]
+    df = df[:, None]
+    centre = centre[:, None]
     over_z = 1 - chdtr(df, df * np.minimum((centre + _NORMAL_NODES) / ratio, 1e9) ** 2)
     scale = np.sqrt(chdtri(df, np.clip(ndtr(_NORMAL_NODES), 1e-16, 1 - 1e-16)) / df)
     over_s = ndtr(ratio * scale - centre)

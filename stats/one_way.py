@@ -23,7 +23,8 @@ class RankAnova:
 
 
 def kruskal_wallis(ranking: Ranking, ranks: Sequence[Floats], confidence: float) -> RankAnova:
-    total, df = len(ranking.ranks), len(ranks) - 1
+    total = len(ranking.ranks)
+    df = len(ranks) - 1
     between = sum(len(group) * (group.mean() - (total + 1) / 2) ** 2 for group in ranks)
     return _rank_anova(between, ranking.variance, df, total - 1, confidence)
 
@@ -44,7 +45,8 @@ def levene(ordered_groups: Sequence[Floats]) -> FTest:
         for group in ordered_groups
     ]
     n, means, sds = _columns(distances)
-    df, df2 = len(n) - 1, int(n.sum()) - len(n)
+    df = len(n) - 1
+    df2 = int(n.sum()) - len(n)
     error = (n - 1) @ np.nan_to_num(sds) ** 2
     if error == 0:
         return FTest(df=df, df2=df2)

@@ -9,17 +9,22 @@ from scipy.special import betainc, betaincinv
 from stats.results import Estimate, Floats, Test, chi_square_test, z_quantile
 
 
-def mcnemar(counts: Floats) -> Test:
-    """The exact binomial test of the discordant pairs. The statistic is the first of the two."""
-    fewer, more = sorted((counts[0, 1], counts[1, 0]))
+def sign_test(wins: float, losses: float) -> Test:
+    fewer, more = sorted((wins, losses))
     p = 1.0 if fewer == more else 2 * float(betainc(more, fewer + 1, 0.5))
-    return Test(float(counts[0, 1]), p=min(1.0, p))
+    return Test(float(wins), p=min(1.0, p))
+
+
+def mcnemar(counts: Floats) -> Test:
+    """The sign test of the discordant pairs."""
+    return sign_test(counts[0, 1], counts[1, 0])
 
 
 def bowker(counts: Floats) -> Test:
     """Symmetry of a larger table, over the pairs of cells that hold any cases."""
     above = np.triu_indices(len(counts), 1)
-    totals, gaps = (counts + counts.T)[above], (counts - counts.T)[above]
+    totals = (counts + counts.T)[above]
+    gaps = (counts - counts.T)[above]
     used = totals > 0
     if not used.any():
         return Test()
@@ -28,7 +33,9 @@ def bowker(counts: Floats) -> Test:
 
 def difference(counts: Floats, confidence: float) -> Estimate:
     """The first proportion minus the second, with Tango's (1998) score interval."""
-    b, c, n = float(counts[0, 1]), float(counts[1, 0]), float(counts.sum())
+    b = float(counts[0, 1])
+    c = float(counts[1, 0])
+    n = float(counts.sum())
     z = z_quantile(confidence)
 
     def lower_limit(b: float, c: float) -> float:
@@ -46,7 +53,9 @@ def difference(counts: Floats, confidence: float) -> Estimate:
 
 def odds_ratio(counts: Floats, confidence: float) -> Estimate:
     """The ratio of the discordant counts, with limits from Clopper and Pearson's."""
-    b, c, tail = float(counts[0, 1]), float(counts[1, 0]), (1 - confidence) / 2
+    b = float(counts[0, 1])
+    c = float(counts[1, 0])
+    tail = (1 - confidence) / 2
     if b + c == 0:
         return Estimate()
     low = betaincinv(b, c + 1, tail) if b else 0.0

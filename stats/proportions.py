@@ -53,7 +53,8 @@ def risk_ratio(counts: Floats, confidence: float) -> Estimate:
         variance = first * (1 - first) / m + ratio**2 * second * (1 - second) / n
         return float((Decimal(a) / m - ratio * c / n) / variance.sqrt())
 
-    z, start = z_quantile(confidence), math.log((a + 0.5) / m * n / (c + 0.5))
+    z = z_quantile(confidence)
+    start = math.log((a + 0.5) / m * n / (c + 0.5))
     low = math.exp(falling_root(lambda x: score(x) - z, start, 0.5)) if a else 0.0
     high = math.exp(falling_root(lambda x: score(x) + z, start, 0.5)) if c else math.inf
     return Estimate(a / m * n / c if c else math.inf, low, high)

@@ -52,7 +52,8 @@ def wilcoxon(differences: Floats, magnitudes: Floats, confidence: float) -> Rank
         return RankComparison(ExactOrApproximateTest(), Estimate())
     ranking = rank(np.abs(differences[nonzero]), magnitudes[nonzero])
     ranks = ranking.ranks
-    positive, total = float(ranks[differences[nonzero] > 0].sum()), float(ranks.sum())
+    positive = float(ranks[differences[nonzero] > 0].sum())
+    total = float(ranks.sum())
     untied = nonzero.all() and not ranking.has_ties
     if len(differences) <= EXACT_WITH_TIES_UP_TO or (untied and len(differences) < EXACT_BELOW):
         test = _exact_test(positive, _signed_rank_distribution(2 * ranks), round(2 * positive))
@@ -144,11 +145,10 @@ def _cliffs_delta(first: Floats, second: Floats, tied_pairs: float, confidence: 
 
 
 def _rank_biserial(r: float, n: int, confidence: float) -> Estimate:
-    """Fisher's z with the signed-rank statistic's null variance."""
-    if abs(r) == 1:
-        return _without_variation(r, n, confidence)
-    standard_error = math.sqrt(2 * (2 * n + 1) / (3 * n * (n + 1)))
-    return Estimate.around(math.atanh(r), z_quantile(confidence) * standard_error).map(math.tanh)
+    """A score interval, like Wilson's: the ρ for which (r − ρ)² ≤ z² · null variance · (1 − ρ²)."""
+    spread = z_quantile(confidence) ** 2 * 2 * (2 * n + 1) / (3 * n * (n + 1))
+    root = math.sqrt(spread * (1 - r**2 + spread))
+    return Estimate(r, max(-1.0, (r - root) / (1 + spread)), min(1.0, (r + root) / (1 + spread)))
 
 
 def _without_variation(value: float, n: int, confidence: float) -> Estimate:

@@ -19,7 +19,9 @@ def mantel_haenszel(tables: Floats) -> Test:
 def odds_ratio(tables: Floats, confidence: float) -> Estimate:
     """With the variance of Robins, Breslow and Greenland (1986)."""
     a, b, c, d, n = _cells(tables)
-    r, s, agreeing = a * d / n, b * c / n, (a + d) / n
+    r = a * d / n
+    s = b * c / n
+    agreeing = (a + d) / n
     if not (r.any() and s.any()):
         return _at_a_boundary(r.sum(), s.sum())
     shares = r / r.sum() + s / s.sum()

@@ -16,8 +16,11 @@ import resources
 from effectlab import __version__
 
 ROOT = Path(__file__).resolve().parents[1]
-PACKAGING, BUILD, DIST = ROOT / "tools" / "packaging", ROOT / "build", ROOT / "dist"
-NOTICES, ICON = BUILD / "THIRD-PARTY-NOTICES.txt", resources.FOLDER / "icons" / "effectlab.svg"
+PACKAGING = ROOT / "tools" / "packaging"
+BUILD = ROOT / "build"
+DIST = ROOT / "dist"
+NOTICES = BUILD / "THIRD-PARTY-NOTICES.txt"
+ICON = resources.FOLDER / "icons" / "effectlab.svg"
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind.
 
@@ -79,8 +82,8 @@ def write_windows_version() -> str:
     }
     strings = ", ".join(f"StringStruct({key!r}, {value!r})" for key, value in texts.items())
     (path := BUILD / "version.txt").write_text(
-        f"VSVersionInfo(ffi=FixedFileInfo(filevers={numbers}, prodvers={numbers}), kids=["
-        f"StringFileInfo([StringTable('040904B0', [{strings}])]), "
+        f"VSVersionInfo(ffi=FixedFileInfo(filevers={numbers}, prodvers={numbers}), "
+        f"kids=[StringFileInfo([StringTable('040904B0', [{strings}])]), "
         "VarFileInfo([VarStruct('Translation', [1033, 1200])])])"
     )
     return str(path)
@@ -124,10 +127,8 @@ def main() -> None:
         BUILD,
         PACKAGING / "effectlab.spec",
     )
-    folder, name = (
-        DIST / "EffectLab",
-        DIST / f"EffectLab-{__version__}-{platform.system().lower()}-{platform.machine()}",
-    )
+    folder = DIST / "EffectLab"
+    name = DIST / f"EffectLab-{__version__}-{platform.system().lower()}-{platform.machine()}"
     if sys.platform == "linux":
         _strip_debug_information(folder)
     if sys.platform == "darwin":
@@ -136,7 +137,7 @@ def main() -> None:
     for path in (
         ROOT / "LICENSE",
         NOTICES,
-        *[PACKAGING / "menu-entry.sh", ICON] * (sys.platform == "linux"),
+        *([PACKAGING / "menu-entry.sh", ICON] if sys.platform == "linux" else []),
     ):
         shutil.copy(path, folder)
     if sys.platform == "darwin":

@@ -2,18 +2,31 @@
 
 import argparse
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 from statistics import fmean
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.calibration import counts
-from benchmarks.calibration.measurements import SPREADS, STUDIES, Setting, paired
-from benchmarks.calibration.simulate import rates
+from benchmarks.calibration import anovas, counts, models, two_samples
+from benchmarks.calibration.setting import SPREADS, Setting
+from benchmarks.calibration.simulate import Study, rates
 from benchmarks.markdown import row, table
 
 SIZES = (3, 6, 20, 100)
 SPLITS = (5, 10, 50, 100)
+CASES = (30, 100, 300, 1000)
+ONE_SIZE_STUDIES = (two_samples.paired, anovas.repeated)
+STUDIES = (
+    two_samples.two_groups,
+    two_samples.paired,
+    anovas.three_groups,
+    anovas.factorial,
+    anovas.ancova,
+    anovas.repeated,
+    anovas.mixed,
+)
+BY_SIZE = [f"n = {n}" for n in SIZES]
 LEAST_COVERAGE, MOST_ERRORS = 0.93, 0.075
 
 
@@ -32,69 +45,57 @@ def _print(title: str, columns: Sequence[str], cells: Mapping[str, list[str]]) -
         row(name.replace("*", " (default)"), *texts)
 
 
+def _measurements(pool: Executor, draws: int, skewed: bool) -> None:
+    cells: dict[str, list[str]] = {}
+    for study in STUDIES:
+        spreads = [x for x in SPREADS if study not in ONE_SIZE_STUDIES or SPREADS[x][0] == 1]
+        for n in SIZES:
+            settings = [Setting(n, spread, skewed) for spread in spreads]
+            found = list(pool.map(partial(rates, study, draws=draws), settings))
+            for name, equal in found[0].items():
+                worst = _worst(name, (other[name] for other in found))
+                cells.setdefault(name, []).append(
+                    f"{_percent(name, equal)} / {_percent(name, worst)}"
+                )
+    _print(
+        f"{'Skewed' if skewed else 'Normal'} data: equal groups / the worst setting", BY_SIZE, cells
+    )
+
+
+def _proportions(pool: Executor) -> None:
+    found = list(pool.map(counts.two_proportions, SIZES))
+    cells = {
+        name: [
+            f"{_percent(name, fmean(x[name]))} / {100 * _worst(name, x[name]):.1f}" for x in found
+        ]
+        for name in found[0]
+    }
+    _print("Proportions, enumerated: the mean over true risks / the worst", BY_SIZE, cells)
+
+
+def _by_size(
+    pool: Executor, draws: int, title: str, study: Study, sizes: Sequence[int], unit: str
+) -> None:
+    found = list(pool.map(partial(rates, study, draws=draws), sizes))
+    cells = {name: [_percent(name, x[name]) for x in found] for name in found[0]}
+    _print(title, [unit.format(size) for size in sizes], cells)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=4000, help="a quarter as many for experiments")
     draws = parser.parse_args().draws
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
-        measured = {
-            (study, setting): pool.submit(rates, study, setting, draws)
-            for study in STUDIES
-            for setting in (
-                Setting(n, spread, skewed)
-                for skewed in (False, True)
-                for n in SIZES
-                for spread in SPREADS
-            )
-            if study is not paired or SPREADS[setting.spread][0] == 1
-        }
-        exact = pool.map(counts.two_proportions, SIZES)
-        sparse = [pool.submit(rates, counts.sparse_table, n, draws) for n in SIZES]
-        models = [pool.submit(rates, counts.equal_models, splits, draws // 4) for splits in SPLITS]
-        by_size = [f"n = {n}" for n in SIZES]
-        for skewed in (False, True):
-            cells: dict[str, list[str]] = {}
-            for study in STUDIES:
-                for n in SIZES:
-                    found = {
-                        s.spread: job.result()
-                        for (of, s), job in measured.items()
-                        if (of, s.n, s.skewed) == (study, n, skewed)
-                    }
-                    for name, rate in found["equal"].items():
-                        worst = _worst(name, (other[name] for other in found.values()))
-                        cells.setdefault(name, []).append(
-                            f"{_percent(name, rate)} / {_percent(name, worst)}"
-                        )
-            _print(
-                f"{'Skewed' if skewed else 'Normal'} data: equal groups / the worst setting",
-                by_size,
-                cells,
-            )
-        enumerated = list(exact)
-        _print(
-            "Proportions, enumerated: the mean over true risks / the worst",
-            by_size,
-            {
-                name: [
-                    f"{_percent(name, fmean(x[name]))} / {100 * _worst(name, x[name]):.1f}"
-                    for x in enumerated
-                ]
-                for name in enumerated[0]
-            },
+        _measurements(pool, draws, skewed=False)
+        _measurements(pool, draws, skewed=True)
+        _proportions(pool)
+        _by_size(pool, draws, "Sparse 3 × 4 tables", counts.sparse_table, SIZES, "n = {}")
+        _by_size(pool, draws, "Other tables", counts.other_tables, SIZES, "n = {}")
+        _by_size(pool, draws // 4, "Equally good models", models.equal_models, SPLITS, "{} splits")
+        _by_size(pool, draws, "Models over data sets", models.data_sets, SIZES, "{} data sets")
+        _by_size(
+            pool, draws // 4, "Two models on one test set", models.one_test_set, CASES, "{} cases"
         )
-        for title, columns, jobs in (
-            ("Sparse 3 × 4 tables", by_size, sparse),
-            ("Equally good models", [f"{j} splits" for j in SPLITS], models),
-        ):
-            _print(
-                title,
-                columns,
-                {
-                    name: [_percent(name, job.result()[name]) for job in jobs]
-                    for name in jobs[0].result()
-                },
-            )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Proportions are enumerated exactly; sparse tables and experiments are simulated."""
+"""Proportions are enumerated exactly; larger tables are simulated."""
 
 import math
 from collections.abc import Callable
@@ -6,12 +6,15 @@ from itertools import product
 
 import numpy as np
 from scipy.stats import binom, multinomial
-from sklearn.model_selection import StratifiedShuffleSplit
-from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.calibration.measurements import ALPHA, LEVEL, Events
-from stats import association, exact_tables, model_comparison, paired_proportions, proportions
-from stats.moments import Moments
+from benchmarks.calibration.setting import ALPHA, LEVEL, Events, covers, rejects
+from stats import (
+    association,
+    exact_tables,
+    paired_proportions,
+    proportions,
+    stratified,
+)
 from stats.results import Estimate, Floats
 
 _RISKS = np.linspace(0.05, 0.95, 19)
@@ -69,9 +72,8 @@ def two_proportions(n: int) -> dict[str, list[float]]:
 def _paired(n: int) -> dict[str, list[float]]:
     outcomes = np.array([(b, c, n - b - c) for b in range(n + 1) for c in range(n + 1 - b)])
     tables = [np.array([[same, b], [c, 0]], float) for b, c, same in outcomes]
-    low, high = np.array(
-        [(e.low, e.high) for table in tables for e in [paired_proportions.difference(table, LEVEL)]]
-    ).T
+    estimates = [paired_proportions.difference(table, LEVEL) for table in tables]
+    low, high = np.array([(e.low, e.high) for e in estimates]).T
     rejects = np.array([paired_proportions.mcnemar(table).p < ALPHA for table in tables])
     shares = _RISKS[_RISKS < 0.5 - 1e-9]
 
@@ -107,25 +109,33 @@ def sparse_table(random: np.random.Generator, n: int) -> Events:
     }
 
 
-def equal_models(random: np.random.Generator, splits: int) -> Events:
-    """A fresh data set of 150 cases. Each model sees its own, equally telling, features."""
-    y = np.arange(150) % 2
-    x = random.normal(y[:, None] * 0.9, 1, (150, 4))
-    first, second = np.array(
-        [
-            [
-                np.mean(
-                    KNeighborsClassifier().fit(own[train], y[train]).predict(own[test]) == y[test]
-                )
-                for own in (x[:, :2], x[:, 2:])
-            ]
-            for train, test in StratifiedShuffleSplit(
-                splits, train_size=0.5, random_state=int(random.integers(2**31))
-            ).split(x, y)
-        ]
-    ).T
-    corrected = model_comparison.corrected_mean(Moments.of(first - second), 1.0)
+def other_tables(random: np.random.Generator, n: int) -> Events:
+    """Three strata of n a group; n cases a category against set shares; 3n pairs."""
+    risks = np.array([[0.3, 0.1], [0.5, 0.3], [0.8, 0.6]])
+    found, null = (
+        np.stack([events, n - events], axis=2).astype(float)
+        for events in (random.binomial(n, risks), random.binomial(n, risks[:, [0, 0]]))
+    )
+    shares, real = np.array([9, 3, 3, 1]) / 16, np.array([7, 4, 3, 2]) / 16
+    w = association.cohens_w_of_fit(random.multinomial(4 * n, real).astype(float), shares, LEVEL)
+    symmetric = np.array([[4, 1, 1], [1, 3, 1], [1, 1, 3]]) / 16
+    pairs = random.multinomial(3 * n, symmetric.ravel()).reshape(3, 3).astype(float)
+    discordant = proportions.wilson(3 * n - np.trace(pairs), 3 * n, LEVEL)
     return {
-        "Corrected t test*": corrected.test().p < ALPHA,
-        "Classic test": model_comparison.classic(first, second, ALPHA).p < ALPHA,
+        "Common risk difference of strata*": covers(stratified.risk_difference(found, LEVEL), 0.2),
+        "Mantel-Haenszel test*": rejects(stratified.mantel_haenszel(null)),
+        "Cohen's w against set shares*": covers(
+            w, math.sqrt(np.sum((real - shares) ** 2 / shares))
+        ),
+        "Goodness-of-fit test*": _fit_p(random.multinomial(4 * n, shares).astype(float), shares)
+        < ALPHA,
+        "Share of discordant pairs*": covers(discordant, 6 / 16),
+        "Bowker's test*": rejects(paired_proportions.bowker(pairs)),
     }
+
+
+def _fit_p(counts: Floats, shares: Floats) -> float:
+    expected = counts.sum() * shares
+    if association.expected_counts_are_small(expected):
+        return exact_tables.goodness_of_fit(counts, shares, 0).p
+    return association.pearson(counts, expected, len(counts) - 1).p

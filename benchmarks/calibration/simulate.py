@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.calibration.measurements import Events
+from benchmarks.calibration.setting import Events
 
 Study = Callable[[np.random.Generator, Any], Events]
 

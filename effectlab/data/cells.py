@@ -52,7 +52,8 @@ def raw_column(values: np.ndarray | pd.Series) -> Column:
         if not inexact.any():
             return Column("", numbers, no_texts(len(numbers)))
     if isinstance(series.dtype, pd.CategoricalDtype):
-        positions, distinct = series.cat.codes.to_numpy(), series.cat.categories
+        positions = series.cat.codes.to_numpy()
+        distinct = series.cat.categories
     else:
         positions, distinct = pd.factorize(_told_apart(series))
     cells = [as_cell(value) for value in distinct.tolist()]

@@ -50,7 +50,8 @@ def read_text_file(path: Path, options: ReadOptions, progress: Progress) -> Shee
 
 def read_paste(text: str, options: ReadOptions, progress: Progress) -> Sheet:
     limits.check_bytes(len(text))
-    lines, reading = text.count("\n") or text.count("\r"), Reading("the pasted text")
+    lines = text.count("\n") or text.count("\r")
+    reading = Reading("the pasted text")
     return _read(lambda: io.StringIO(text, newline=""), None, lines, reading, options, progress)
 
 
@@ -76,8 +77,8 @@ def _read(
         first_lines = [line.lstrip("\ufeff") for line in islice(stream, TOP_ROWS)]
     if any("\0" in line for line in first_lines):
         raise limits.UnreadableError(
-            "is neither a table in text nor a format that EffectLab reads. If it is text, "
-            "choose its encoding.",
+            "is neither a table in text nor a format that EffectLab reads. If it is text, choose "
+            "its encoding.",
             "data.encoding",
         )
     separator = options.separator or find_separator(first_lines, pasted=path is None)

@@ -5,17 +5,15 @@ import io
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from effectlab.data import limits, spelling
 from effectlab.data.cells import Conventions, as_array, interpret, raw_column
 from effectlab.data.header import find_start
-from effectlab.data.options import DataSource
 from effectlab.data.separator import split
 from effectlab.data.sheet import columns_of, top_of
-from effectlab.data.table import NO_TEXT, Cell, Column, Mark, Table, distinct_names, no_texts
+from effectlab.data.table import NO_TEXT, Column, Mark, Table, distinct_names, no_texts
 from effectlab.progress import unwatched
 
 
@@ -27,7 +25,8 @@ def with_block(
     table: Table, row: int, column: int, block: Sequence[Column], names: Sequence[str] = ()
 ) -> Table:
     """Write columns of cells with their top left corner there, growing the table to fit."""
-    rows, width = row + max(map(len, block)), column + len(block)
+    rows = row + max(map(len, block))
+    width = column + len(block)
     table = _grown(table, rows, width)
     columns = list(table.columns)
     for index, cells in enumerate(block, column):
@@ -63,7 +62,7 @@ def copied(table: Table, rows: range, columns: range, own_mark: Mark, names: boo
     chosen = table.columns[columns.start : columns.stop]
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows([[column.name for column in chosen]] * names)
+    writer.writerows([[column.name for column in chosen]] if names else [])
     for row in range(rows.start, min(rows.stop, table.rows)):
         writer.writerow([column.label(row, own_mark) for column in chosen])
     return text.getvalue()
@@ -106,7 +105,8 @@ def renamed(table: Table, column: int, name: str) -> Table:
 
 
 def with_rows_inserted(table: Table, before: int, count: int) -> Table:
-    before, grown = min(before, table.rows), _grown(table, table.rows + count, 0)
+    before = min(before, table.rows)
+    grown = _grown(table, table.rows + count, 0)
     order = np.r_[0:before, table.rows : grown.rows, before : table.rows]
     excluded = frozenset(row + count * (row >= before) for row in table.excluded)
     return replace(grown, columns=tuple(c.take(order) for c in grown.columns), excluded=excluded)
@@ -163,27 +163,6 @@ def with_exclusion_toggled(table: Table, rows: Iterable[range]) -> Table:
     return replace(table, excluded=frozenset(excluded))
 
 
-def as_columns(table: Table) -> dict[str, list[Cell]]:
-    """The table as a request's `columns`, less the padding under short columns."""
-    columns = {}
-    for column in table.columns:
-        filled = np.flatnonzero(column.is_filled)
-        end = max(column.recorded, filled[-1] + 1 if len(filled) else 0)
-        columns[column.name] = [column.cell(row) for row in range(end)]
-    return columns
-
-
-def as_source(table: Table, read_from: DataSource | None) -> dict[str, Any]:
-    """A request's `data` that gives this table: its file or text if unedited, else its cells."""
-    if read_from and not table.reading.edited:
-        return read_from.model_dump(mode="json", exclude_defaults=True)
-    columns = as_columns(table)
-    rows = max(map(len, columns.values()), default=0)
-    excluded = [row + 1 for row in sorted(table.excluded) if row < rows]
-    options = {"exclude_rows": excluded, "keep_case": table.keep_case}
-    return {"columns": columns} | {key: value for key, value in options.items() if value}
-
-
 def _unused_name(table: Table) -> str:
     return distinct_names([*table.names, ""])[-1]
 
@@ -217,7 +196,8 @@ def _grown(table: Table, rows: int, width: int) -> Table:
 
 
 def _written(column: Column, row: int, cells: Column) -> Column:
-    span, numbers = slice(row, row + len(cells)), column.numbers.copy()
+    span = slice(row, row + len(cells))
+    numbers = column.numbers.copy()
     numbers[span] = cells.numbers
     codes, texts = column.codes, column.texts
     if texts or cells.texts:

@@ -1,21 +1,24 @@
 """Finds where a table ends, above any notes or rows of means and totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from effectlab.data import spelling
 from effectlab.data.table import Column
+from stats.results import Floats
 
 _ROWS_JUDGED = 100
 _MOST_SUMMARY_ROWS = 10
 
 TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|summe|gesamt|all|Σ):?", re.I)
-_MEAN = re.compile(r"(mean|average|avg|mittelwert|moyenne)\.?:?", re.I)
+_MEAN = re.compile(r"(\w+ )?(means?|average|avg|mittelwert|moyenne)\b.*", re.I)
 _OTHER_SUMMARY = re.compile(
-    r"(s\.?d|st\.? ?dev|std(\.? ?dev)?|s\.?e\.?m?|median|min|max|n|count|cv|variance)\.?:?", re.I
+    r"(s\.?d|st\.? ?dev|std(\.? ?dev)?|s\.?e\.?m?|standard (deviation|error)|median|min|max|n|count"
+    r"|%?cv|variance)\.?:?( ?[(\[].*)?",
+    re.I,
 )
 _PROSE = re.compile(r"\S+ \S+ \S|:|^[*#†]+ ?\w|^end\b", re.I)
 
@@ -33,7 +36,7 @@ def find_end(columns: Sequence[Column], lines: np.ndarray) -> End:
     rows = tail.above_notes()
     first_note = tail.first_text(rows) if rows < len(lines) else None
     data_rows = tail.above_summaries(rows)
-    return End(data_rows, first_note, tuple(map(tail.first_text, range(data_rows, rows))))
+    return End(data_rows, first_note, tuple(tail.name_of(row)[1] for row in range(data_rows, rows)))
 
 
 class _Tail:
@@ -55,6 +58,10 @@ class _Tail:
 
     def first_text(self, row: int) -> str:
         return next(iter(self.cells(row).values()))
+
+    def name_of(self, row: int) -> tuple[int, str]:
+        """The column and text of the row's first label, on either side; else its first cell."""
+        return min(self.cells(row).items(), key=lambda cell: spelling.is_number(cell[1]))
 
     def after_blank(self, row: int) -> bool:
         return bool(self.lines[row] > self.lines[row - 1] + 1)
@@ -104,7 +111,7 @@ class _Tail:
             first = row
             while first > self.floor + 1 and self.is_named_as_summary(first - 1):
                 first -= 1  # An `n` may stand above the mean.
-            later = ((other, next(iter(self.cells(other)))) for other in range(row, end))
+            later = ((other, self.name_of(other)[0]) for other in range(row, end))
             if self.adds_up(row, first) and not any(self.is_known_label(*cell) for cell in later):
                 return first
         start = end
@@ -113,35 +120,50 @@ class _Tail:
         return start if start < end and self.after_blank(start) else end
 
     def is_named_as_summary(self, row: int) -> bool:
-        index, text = next(iter(self.cells(row).items()))
+        index, text = self.name_of(row)
         named = any(pattern.fullmatch(text) for pattern in (TOTAL, _MEAN, _OTHER_SUMMARY))
         return named and not self.is_known_label(row, index)
 
     def adds_up(self, row: int, data_rows: int) -> bool:
-        name, *_ = (cells := self.cells(row)).values()
-        bare_means = (
-            self.after_blank(row)
-            and data_rows > 2
-            and len(cells.keys() & self.number_columns) == len(cells) > 1
-        )
-        if not (
-            TOTAL.fullmatch(name)
-            or _MEAN.fullmatch(name)
-            or (bare_means and re.search("[.,]", name))
-        ):
+        name = self.name_of(row)[1]
+        if TOTAL.fullmatch(name):
+            return self.holds(np.sum, row, data_rows)
+        could_be_means = _MEAN.fullmatch(name) or self.could_be_bare_means(row, data_rows)
+        return bool(could_be_means) and self.holds(np.mean, row, data_rows)
+
+    def could_be_bare_means(self, row: int, data_rows: int) -> bool:
+        """A value can equal the mean by chance, so something else must set the row apart."""
+        cells = self.cells(row)
+        if data_rows < 3 or not all(map(spelling.is_number, cells.values())):
             return False
-        agreeing = []
-        for index, text in cells.items():
-            if spelling.is_number(text):
-                values = _numbers(self.columns[index], data_rows)
-                total = np.nansum(values)
-                count = 1 if TOTAL.fullmatch(name) else max(1, np.count_nonzero(~np.isnan(values)))
-                decimals = len(re.split("[.,]", text + ".")[1])
-                rounding = 0.51 * 10.0**-decimals + 1e-9 * abs(total)
-                agreeing.append(abs(total / count - spelling.parse_typed(text, ".")) <= rounding)
-        return bool(agreeing) and all(agreeing)
+        if row + 1 < len(self.lines) and any(map(_decimals, self.cells(row + 1).values())):
+            spreads = (lambda x: x.std(ddof=1), lambda x: x.std(ddof=1) / len(x) ** 0.5)
+            if any(self.holds(spread, row + 1, data_rows) for spread in spreads):
+                return True
+        above = range(max(0, data_rows - _ROWS_JUDGED), data_rows)
+        most = max(_decimals(self.columns[i].label(other)) for i in cells for other in above)
+        places = max(map(_decimals, cells.values()))
+        return len(cells) > 1 and places > (0 if self.after_blank(row) else most)
+
+    def holds(self, statistic: Callable[[Floats], float], row: int, data_rows: int) -> bool:
+        """Whether each number in the row is that statistic of its column, as far as it is given."""
+        numbers = {i: text for i, text in self.cells(row).items() if spelling.is_number(text)}
+        for index, text in numbers.items():
+            values = _numbers(self.columns[index], data_rows)
+            if len(values) < 2 and statistic is not np.sum:
+                return False
+            expected = statistic(values)
+            rounding = 0.51 * 10.0 ** -_decimals(text) + 1e-9 * abs(expected)
+            if not abs(expected - spelling.parse_typed(text, ".")) <= rounding:
+                return False
+        return bool(numbers)
+
+
+def _decimals(text: str) -> int:
+    return len(re.split("[.,]", text + ".")[1])
 
 
 def _numbers(column: Column, rows: int) -> np.ndarray:
     parsed = np.array([*(spelling.parse_typed(text, ".") for text in column.texts), np.nan])
-    return np.where(column.is_number, column.numbers, parsed[column.codes])[:rows]
+    values = np.where(column.is_number, column.numbers, parsed[column.codes])[:rows]
+    return values[~np.isnan(values)]

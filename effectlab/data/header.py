@@ -9,6 +9,7 @@ from statistics import fmean, median_high
 
 from effectlab.data import spelling
 from effectlab.data.table import Cell
+from effectlab.data.units import fits_a_row_of_units
 
 TOP_ROWS = 500
 _COLUMNS_JUDGED = 16
@@ -19,11 +20,6 @@ _FAILED_MEASUREMENT = re.compile(
     r"|error|fail\w*|dead|died|excluded|invalid|not? \w+|(below|above|out of) \w+)$",
     re.I,
 )
-_ONE_UNIT = (
-    r"([kdcmµμunpf]?(g|m|l|L|s|M|mol|V|A|W|N|J|U|Pa|Hz|cal)[23²³]?|mmHg|min|sec"
-    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?)"
-)
-_UNIT = re.compile(rf"[(\[].*[)\]]|%|°.|-|{_ONE_UNIT}(/\w+)*")
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,10 @@ class Start:
 
     header: int | None
     data: int
+
+    @property
+    def has_units(self) -> bool:
+        return self.header is not None and self.data > self.header + 1
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ def find_start(top: Sequence[Sequence[Cell]]) -> Start:
 
 def _filled_rows(top: Sequence[Sequence[Cell]]) -> list[_Row]:
     used = sorted({index for row in top for index, cell in enumerate(row) if cell is not None})
-    judged, rows = used[:_COLUMNS_JUDGED], list[_Row]()
+    judged = used[:_COLUMNS_JUDGED]
+    rows = list[_Row]()
     for position, row in enumerate(top):
         cells = {i: str(row[i]) for i in judged if i < len(row) and row[i] is not None}
         numbers = frozenset(i for i, text in cells.items() if spelling.is_number(text))
@@ -81,7 +82,7 @@ def _filled_rows(top: Sequence[Sequence[Cell]]) -> list[_Row]:
 
 def _is_units(row: _Row) -> bool:
     texts = row.cells.values()
-    return all(map(_UNIT.fullmatch, texts)) and any(text != "-" for text in texts)
+    return all(map(fits_a_row_of_units, texts)) and any(text != "-" for text in texts)
 
 
 class _Survey:

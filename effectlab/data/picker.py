@@ -114,7 +114,8 @@ class Picker:
         """The same factors with one list of levels, so that equal codes mean equal labels."""
         spellings = {self._key(level): level for f in reversed(factors) for level in f.levels}
         keys = dict.fromkeys(self._key(level) for factor in factors for level in factor.levels)
-        position, levels = {key: i for i, key in enumerate(keys)}, [spellings[key] for key in keys]
+        position = {key: i for i, key in enumerate(keys)}
+        levels = [spellings[key] for key in keys]
         return [
             Factor(
                 f.name, np.array([*(position[self._key(x)] for x in f.levels), -1])[f.codes], levels
@@ -192,6 +193,6 @@ class Picker:
         why = "written unlike its other numbers" if spelling.is_number(first) else "not a number"
         more = [f"{len(strays) - 3:,} more"] if len(strays) > 3 else []
         return (
-            f"{quoted(column.name)} holds text that is {why}: {listing([*cells, *more])}. "
-            "Correct it, clear it, or leave the row out."
+            f"{quoted(column.name)} holds text that is {why}: {listing([*cells, *more])}. Correct "
+            "it, clear it, or leave the row out."
         )

@@ -1,5 +1,6 @@
 """What a form needs to know of a table, worked out away from the window's thread."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ from effectlab.data import spelling
 from effectlab.data.picker import Picker
 from effectlab.data.roles import Roles, propose, row_labels
 from effectlab.data.table import Column, Mark, Table
+from effectlab.data.units import units_of
 
 _MOST_LEVELS = 100
 _SAMPLE_ROWS = 5_000
@@ -23,7 +25,13 @@ class Profile:
     # What the first cell like 1,250 means under each decimal mark.
     doubt: dict[Mark, float] | None = None
     row_labels: str | None = None
+    units: dict[str, str] = field(default_factory=dict)
     first_stray: tuple[int, int] | None = None  # The row and column of text among numbers.
+
+    def unit_of(self, names: Iterable[str]) -> str:
+        """The one that those columns share, if any."""
+        units = {self.units.get(name, "") for name in names if name}
+        return units.pop() if len(units) == 1 else ""
 
 
 def profile(table: Table) -> Profile:
@@ -45,6 +53,7 @@ def profile(table: Table) -> Profile:
         {name: found for name, found in levels.items() if len(found) <= _MOST_LEVELS},
         {".": spelling.parse(doubt, "."), ",": spelling.parse(doubt, ",")} if doubt else None,
         labels.name if (labels := row_labels(table)) else None,
+        units_of(table),
         next(strays, None),
     )
 

@@ -20,7 +20,9 @@ _ID_NAME = re.compile(
 _FACTOR_NAME = re.compile(
     r"group|grp|cond|treat|arm|dose|sex|gender|time|day|week|genotype|strain|level|block", re.I
 )
-_CONTROL_NAME = re.compile(r"controls?|ctrl|placebo|vehicle|sham|untreated|wt|dmso|mock", re.I)
+_CONTROL_NAME = re.compile(
+    r"(controls?|ctrl|placebo|vehicle|sham|untreated|wt|dmso|mock)( group)?( ?[(\[].*)?", re.I
+)
 _COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|weights?", re.I)
 
 
@@ -44,6 +46,11 @@ def propose(table: Table) -> Roles:
     filled = [column for column in table.columns if column.kind != "empty"]
     codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
     ids = [column.name for column in filled if _is_id(column, codes[column.name])]
+    if any(_CONTROL_NAME.fullmatch(c.name) for c in filled if c.kind != "label"):
+        # Beside Control, a column of whole numbers called Case or Sample is a group.
+        ids = [
+            c.name for c in filled if c.name in ids and (c.kind == "label" or numbers_the_rows(c))
+        ]
     others = [column for column in filled if column.name not in ids]
     factors = [column.name for column in others if _is_factor(column, codes[column.name])]
     measures = [c.name for c in others if c.kind != "label" and c.name not in factors]
@@ -73,6 +80,13 @@ def row_labels(table: Table) -> Column | None:
     blank_corner = first.name == "Column 1" and others[0].name != "Column 2"
     named = _FACTOR_NAME.match(first.name) and not _FACTOR_NAME.match(others[0].name)
     return first if first.kind == "label" or blank_corner or (named and len(others) > 1) else None
+
+
+def numbers_the_rows(column: Column) -> bool:
+    """Whether it is called something like Subject or Fold, and rises in whole numbers."""
+    numbers = column.numbers[column.is_number]
+    named = _ID_NAME.fullmatch(column.name) and _is_whole(column)
+    return bool(named and len(numbers) > 1 and np.all(np.diff(numbers) > 0))
 
 
 def is_identifier(column: Column) -> bool:

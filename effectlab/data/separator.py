@@ -56,7 +56,12 @@ def _is_one_column(lines: Sequence[str], pasted: bool) -> bool:
         return False
     if numbers[0] > 0:
         above = lines[numbers[0] - 1]
-        if "," not in above or not any("," in lines[index] for index in numbers):
+        if not any("," in lines[index] for index in numbers):
+            # Under full rows, lone numbers are the tail of the longest column.
+            return numbers[0] < 2 or not all(
+                re.search(r",\S", x) for x in lines[numbers[0] - 2 : numbers[0]]
+            )
+        if "," not in above:
             return True
         if ", " not in above:
             return False

@@ -7,8 +7,8 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from effectlab.data import limits, spelling
-from effectlab.data.cells import Conventions, as_array, as_cell, interpret, raw_column
-from effectlab.data.footer import find_end
+from effectlab.data.cells import Conventions, Findings, as_array, as_cell, interpret, raw_column
+from effectlab.data.footer import End, find_end
 from effectlab.data.header import TOP_ROWS, Start, find_start
 from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
 from effectlab.phrases import as_typed, counted, listing, quoted
@@ -54,14 +54,49 @@ def columns_of(rows: Iterable[Sequence[object]], expected: int, progress: Progre
 
 def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     start = _start(sheet.top, header_row)
-    header = sheet.top[start.header] if start.header is not None else ()
+    columns, lines = _named_columns(sheet, start)
+    end = find_end(_in_use(columns), lines)
+    if end.rows < len(lines):
+        columns = [column.take(slice(end.rows)) for column in columns]
+    units = sheet.top[start.data - 1] if start.has_units else ()
+    used = [(c, unit) for c, unit in zip_longest(columns, units[: len(columns)]) if _in_use([c])]
+    limits.check_shape(end.rows, len(used), exact=True)
+    given = [column.name for column, _ in used]
+    names = distinct_names(given)
+    columns, findings = interpret(
+        [replace(column, name=name) for (column, _), name in zip(used, names, strict=True)],
+        sheet.conventions,
+        progress,
+    )
+    _note_the_start(findings, sheet.top, start, guessed=header_row is None)
+    _note_the_end(findings, end, len(lines))
+    if renamed := [new for old, new in zip(given, names, strict=True) if old not in ("", new)]:
+        findings.notes.append(f"Repeated headers were numbered: {listing(map(quoted, renamed))}.")
+    reading = replace(
+        sheet.reading,
+        remarks=(*sheet.reading.remarks, *findings.remarks),
+        notes=(*sheet.reading.notes, *findings.notes),
+        header_row=0 if start.header is None else start.header + 1,
+        units=tuple(
+            (name, unit.strip("()[]"))
+            for name, (_, unit) in zip(names, used, strict=True)
+            if isinstance(unit, str) and unit != "-"
+        ),
+        top=sheet.top,
+    )
+    return Table(tuple(columns), reading, lines[: end.rows])
+
+
+def _named_columns(sheet: Sheet, start: Start) -> tuple[list[Column], np.ndarray]:
+    """Without the empty rows. Also gives the line that each row stands on."""
     columns = sheet.columns_from(start)
     filled = _filled_rows(columns)
     if not filled.any():
         raise limits.UnreadableError("holds no rows of data.")
-    lines = np.flatnonzero(filled) + start.data + 1
+    lines = np.flatnonzero(filled) + (start.data + 1)
     if len(lines) < len(filled):
         columns = [column.take(filled) for column in columns]
+    header = sheet.top[start.header] if start.header is not None else ()
     names = [as_typed(cell) if isinstance(cell, float) else cell or "" for cell in header]
     if _lacks_corner(sheet.top, start):
         names.insert(0, "")
@@ -69,52 +104,44 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
         replace(column or Column.empty("", len(lines)), name=name or "")
         for name, column in zip_longest(names, columns)
     ]
-    end = find_end(_in_use(named), lines)
-    columns = _in_use(
-        [column.take(slice(end.rows)) for column in named] if end.rows < len(lines) else named
-    )
-    limits.check_shape(end.rows, len(columns), exact=True)
-    distinct = distinct_names(column.name for column in columns)
-    renamed = [new for c, new in zip(columns, distinct, strict=True) if c.name not in ("", new)]
-    columns = [replace(c, name=name) for c, name in zip(columns, distinct, strict=True)]
-    columns, findings = interpret(columns, sheet.conventions, progress)
+    return named, lines
 
-    remarks, notes = [*sheet.reading.remarks, *findings.remarks], [*sheet.reading.notes]
-    above = sheet.top[: start.data if start.header is None else start.header]
+
+def _note_the_start(findings: Findings, top: Top, start: Start, guessed: bool) -> None:
+    above = top[: start.data if start.header is None else start.header]
     if titles := sum(any(cell is not None for cell in row) for row in above):
-        remarks.append(f"{counted(titles, 'title row')} skipped")
         first = next(cell for row in above for cell in row if cell is not None)
-        notes.append(
+        findings.remarks[f"{counted(titles, 'title row')} skipped"] = None
+        findings.notes.append(
             f"Taken as titles above the table: {counted(titles, 'row')}, from {quoted(first)} on."
         )
-    if header_row is None and any(spelling.is_number(name) for name in names):
-        notes.append(f"Line {start.data} is taken as the header, although it holds numbers.")
     if start.header is None:
-        remarks.append("no header")
-        notes += [
-            "No header was found, so the first row is data. If it holds names, set the header line."
-        ] * (header_row is None)
-    elif start.data > start.header + 1:
-        remarks.append("a row of units skipped")
+        findings.remarks["no header"] = None
+        if guessed:
+            findings.notes.append(
+                "No header was found, so the first row is data. If it holds names, set the "
+                "header line."
+            )
+    elif guessed and any(spelling.is_number(str(cell)) for cell in top[start.header]):
+        findings.notes.append(
+            f"Line {start.header + 1} is taken as the header, although it holds numbers."
+        )
+    if start.has_units:
+        findings.remarks["a row of units"] = None
+
+
+def _note_the_end(findings: Findings, end: End, rows: int) -> None:
     if end.summaries:
-        remarks.append(f"{counted(len(end.summaries), 'summary row')} skipped")
-        notes.append(
+        findings.remarks[f"{counted(len(end.summaries), 'summary row')} skipped"] = None
+        findings.notes.append(
             f"Summary rows are not counted as data: {listing(map(quoted, end.summaries))}."
         )
     if end.first_note:
-        count = counted(len(lines) - end.rows - len(end.summaries), "row")
-        remarks.append(f"{count} of notes skipped")
-        notes.append(f"Taken as notes under the table: {count}, from {quoted(end.first_note)} on.")
-    if renamed:
-        notes.append(f"Repeated headers were numbered: {listing(map(quoted, renamed))}.")
-    reading = replace(
-        sheet.reading,
-        remarks=tuple(remarks),
-        notes=(*notes, *findings.notes),
-        header_row=0 if start.header is None else start.header + 1,
-        top=sheet.top,
-    )
-    return Table(tuple(columns), reading, lines[: end.rows])
+        count = counted(rows - end.rows - len(end.summaries), "row")
+        findings.remarks[f"{count} of notes skipped"] = None
+        findings.notes.append(
+            f"Taken as notes under the table: {count}, from {quoted(end.first_note)} on."
+        )
 
 
 def _lacks_corner(top: Top, start: Start) -> bool:

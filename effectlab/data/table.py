@@ -1,6 +1,7 @@
 """A table in memory. It never changes, so the window and a worker can share it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -17,6 +18,12 @@ Kind = Literal["number", "label", "ambiguous", "empty"]
 Mark = Literal[".", ","]
 
 NO_TEXT = -1
+# However many of these a column holds, it is one of measurements: <0.5, (3.1), 3*, n.d.
+_UNMEASURED = re.compile(
+    r"[<>≤≥~] ?[-−]?[\d.,]+|\([\d.,]+\)|[\d.,]+[*†]+|[-–—?]+|n\.? ?d\.?|bdl|<? ?lo[dq]|tntc|oom"
+    r"|undet\w*|ove?rflo?w",
+    re.I,
+)
 
 
 def no_numbers(rows: int) -> Floats:
@@ -72,7 +79,12 @@ class Column:
             return "empty"
         if self.coded and np.all(self.codes[self.is_number] != NO_TEXT):
             return "label"
-        return "number" if numbers >= texts else "label"
+        if numbers >= texts or (numbers and all(map(_UNMEASURED.fullmatch, self._stray_texts()))):
+            return "number"
+        return "label"
+
+    def _stray_texts(self) -> Iterator[str]:
+        return (self.texts[code] for code in np.flatnonzero(np.bincount(self.codes[self.is_text])))
 
     @cached_property
     def decimals(self) -> int:
@@ -114,6 +126,7 @@ class Reading:
     encoding: str | None = None
     separator: str | None = None
     header_row: int | None = None  # From 1; 0 for none.
+    units: tuple[tuple[str, str], ...] = ()  # Each column and its unit, from a row of units.
     top: tuple[tuple[Cell, ...], ...] = ()  # The first rows as they stand in the source.
 
 
@@ -142,7 +155,9 @@ class Table:
 def distinct_names(names: Iterable[str]) -> list[str]:
     """A blank becomes `Column 3`, and a second `A` becomes `A (2)`."""
     wanted = [name or f"Column {position}" for position, name in enumerate(names, 1)]
-    reserved, copies, distinct = set(wanted), dict.fromkeys(wanted, 0), []
+    reserved = set(wanted)
+    copies = dict.fromkeys(wanted, 0)
+    distinct = []
     for name in wanted:
         copies[name] += 1
         while copies[name] > 1 and f"{name} ({copies[name]})" in reserved:

@@ -116,7 +116,8 @@ def _read(archive: zipfile.ZipFile, index: dict[str, Any]) -> Project:
 
 
 def _read_data(archive: zipfile.ZipFile, number: int, entry: dict[str, Any]) -> StoredData:
-    rows, members = int(entry["rows"]), set(archive.namelist())
+    rows = int(entry["rows"])
+    members = set(archive.namelist())
     limits.check_shape(rows, len(entry["columns"]), exact=True)
 
     def read(name: str) -> Any:

@@ -54,7 +54,8 @@ def _chapter(chapter: Chapter, figures_before: int) -> Iterator[Element]:
     report, headline = chapter.report, chapter.report.headline
     yield Heading(chapter.title, 1)
     yield Prose(", ".join(filter(None, [headline.value, headline.detail])), f"{headline.name}:")
-    yield from [Prose(report.meaning)] * bool(report.meaning)
+    if report.meaning:
+        yield Prose(report.meaning)
     if report.verdict:
         yield Prose(report.verdict.text, f"{report.verdict.title}.")
     if report.highlights:
@@ -75,7 +76,8 @@ def _chapter(chapter: Chapter, figures_before: int) -> Iterator[Element]:
         yield from _blocks(section.blocks)
     yield Heading("Data, settings and versions", 2)
     yield from _blocks(chapter.provenance)
-    yield from [Heading("Formulas and sources", 2)] * bool(report.methods)
+    if report.methods:
+        yield Heading("Formulas and sources", 2)
     for used in map(method, report.methods):
         yield Prose(f"{used.formula} {used.source}.", f"{used.name}.")
 
@@ -85,5 +87,6 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[Element]:
         if isinstance(block, Table):
             yield block
         elif block.text.strip():
-            yield from [Heading(block.title, 3)] * bool(block.title)
+            if block.title:
+                yield Heading(block.title, 3)
             yield from (Prose(line) for line in block.text.splitlines() if line.strip())

@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from effectlab.phrases import with_unit
 from effectlab.report.text import P
+from stats.precision import RELATIVE_NOISE
 from stats.results import Estimate, FTest, Test
 
 UNDEFINED_MARK = "—"
@@ -31,20 +33,23 @@ class Format:
         if value and (self.kind == "scientific" or abs(value) >= _PLAIN_SIZES[1]):
             return f"{value:.{min(max(self.decimals, 2), 14)}e}"
         if self.kind == "percent":
-            # All but one of 10,000 is not 100.0%.
-            gap = 100 * min(abs(value), abs(1 - value))
-            places = (
-                max(self.decimals, min(3, math.ceil(-math.log10(2 * gap))))
-                if gap
-                else self.decimals
-            )
-            return f"{100 * value:z.{places if gap > 5e-4 else self.decimals}f}%"
+            return self._percent(value)
         text = f"{value:z,.{self.decimals}f}"
         if self.kind == "df" and "." in text:
             return text.rstrip("0").rstrip(".")
         if self.kind in ("bounded", "p") and text.lstrip("-").startswith("0."):
             return text.replace("0.", ".", 1)
         return text
+
+    def _percent(self, share: float) -> str:
+        """All but one of 10,000 is not 100.0%, and one in a million is not 0.0%."""
+        gap = 100 * min(abs(share), abs(1 - share))
+        most = max(self.decimals, 3)
+        needed = math.ceil(-math.log10(2 * gap)) if gap > 100 * RELATIVE_NOISE else 0
+        if needed > most and 0 < share < 1:
+            step = 10.0**-most
+            return f"< {step:.{most}f}%" if share < 0.5 else f"> {100 - step:.{most}f}%"
+        return f"{100 * share:z.{max(self.decimals, min(needed, most))}f}%"
 
     def limits(self, estimate: Estimate) -> str:
         return f"[{self(estimate.low)}, {self(estimate.high)}]"
@@ -89,10 +94,11 @@ def level(alpha: float) -> str:
     return f"{alpha:.4g}".removeprefix("0")
 
 
-def with_interval(estimate: Estimate, write: Format, confidence: float) -> str:
+def with_interval(estimate: Estimate, write: Format, confidence: float, unit: str = "") -> str:
+    value = with_unit(write(estimate.value), unit)
     if math.isnan(estimate.low) or math.isnan(estimate.high):
-        return write(estimate.value)
-    return f"{write(estimate.value)}, {percent(confidence)} CI {write.limits(estimate)}"
+        return value
+    return f"{value}, {percent(confidence)} CI {write.limits(estimate)}"
 
 
 def p_clause(p: float) -> str:

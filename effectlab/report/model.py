@@ -54,6 +54,16 @@ class Table:
             for start in range(1, max(2, len(self.columns)), step)
         ]
 
+    def without_blank_columns(self) -> "Table":
+        """Less the columns that do not apply: those that hold None in every row."""
+        kept = [
+            index
+            for index in range(len(self.columns))
+            if any(row.cells[index] is not None for row in self.rows)
+        ]
+        rows = [replace(row, cells=[row.cells[index] for index in kept]) for row in self.rows]
+        return replace(self, columns=[self.columns[index] for index in kept], rows=rows)
+
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row.cells[column], int | float) for row in self.rows)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from effectlab.phrases import with_unit
 from effectlab.report.formats import DEGREES, P_VALUE, TWO_PLACES, Format, percent
 from effectlab.report.methods import method
 from effectlab.report.model import Column, Highlight, Row, Table, Verdict
@@ -35,22 +36,31 @@ def estimates_table(
 
 def significance_table(tests: Mapping[str, Test], leading: str = "", footnote: str = "") -> Table:
     """`tests` has method keys. What a test does not have is left blank."""
-    two_dfs = any(isinstance(test, FTest) for test in tests.values())
     rows = []
     for key, test in tests.items():
-        numbers = [test.statistic, test.df, *[getattr(test, "df2", math.nan)] * two_dfs]
+        numbers = [test.statistic, test.df, test.df2 if isinstance(test, FTest) else math.nan]
         shown = [None if math.isnan(number) else number for number in numbers]
         rows.append(Row([method(key).name, *shown, test.p], method=key, leads=key == leading))
-    dfs = [Column(DF, DEGREES), *[Column(f"Error {DF}", DEGREES)] * two_dfs]
-    columns = [Column("Test"), Column("Statistic", TWO_PLACES), *dfs, Column(P, P_VALUE)]
-    return Table("Tests", columns, rows, footnote)
+    columns = [
+        Column("Test"),
+        Column("Statistic", TWO_PLACES),
+        Column(DF, DEGREES),
+        Column(f"Error {DF}", DEGREES),
+        Column(P, P_VALUE),
+    ]
+    return Table("Tests", columns, rows, footnote).without_blank_columns()
 
 
 def headline(
-    name: str, estimate: Estimate, write: Format, confidence: float, key: str
+    name: str, estimate: Estimate, write: Format, confidence: float, key: str, unit: str = ""
 ) -> Highlight:
     interval = f"{percent(confidence)} CI {write(estimate.low)} to {write(estimate.high)}"
-    return Highlight(name, write(estimate.value), "" if math.isnan(estimate.low) else interval, key)
+    return Highlight(
+        name,
+        with_unit(write(estimate.value), unit),
+        "" if math.isnan(estimate.low) else interval,
+        key,
+    )
 
 
 def highlight(key: str, estimate: Estimate, write: Format, label: Label | None = None) -> Highlight:
@@ -67,7 +77,8 @@ def verdict_card(found: verdict.Verdict | None, threshold: str, unit: str) -> Ve
     """`threshold` is the smallest effect in words; `unit` is what n counts."""
     if found is None:
         return None
-    title, yours = OUTCOMES[found.outcome], f"your smallest effect that matters ({threshold})"
+    title = OUTCOMES[found.outcome]
+    yours = f"your smallest effect that matters ({threshold})"
     if found.outcome == "matters":
         return Verdict("positive", title, f"The whole interval lies beyond {yours}.")
     if found.outcome == "too_small":
@@ -86,14 +97,15 @@ def label_footnote(label: Label | None) -> str:
         return ""
     return (
         f"On {label.scale} this effect is {_in_words(label)}. Such labels are conventions: a "
-        "verdict "
-        "against your own smallest effect that matters outranks them."
+        "verdict against your own smallest effect that matters outranks them."
     )
 
 
-def difference_in_words(first: str, second: str, difference: Estimate, write: Format) -> str:
+def difference_in_words(
+    first: str, second: str, difference: Estimate, write: Format, unit: str = ""
+) -> str:
     def amount(value: float) -> str:
-        return f"{write(abs(value))} {'higher' if value > 0 else 'lower'}"
+        return f"{with_unit(write(abs(value)), unit)} {'higher' if value > 0 else 'lower'}"
 
     found = f"On average, {first} is {amount(difference.value)} than {second}"
     if difference.value == 0:
@@ -106,10 +118,8 @@ def difference_in_words(first: str, second: str, difference: Estimate, write: Fo
     size = difference.magnitude()
     if not size.low > 0:
         return f"{found}."
-    return (
-        f"{found}; the true difference is plausibly between {write(size.low)} and "
-        f"{write(size.high)}."
-    )
+    most = amount(math.copysign(size.high, difference.value))
+    return f"{found}; the data fit anything from {write(size.low)} to {most}."
 
 
 def _in_words(label: Label) -> str:

@@ -52,7 +52,8 @@ class Dataset(QAbstractTableModel):
         self.name, self.table, self.source = name, table, source
         self.is_example = example
         self.profile: Profile | None = None
-        self._workspace, self._profiling = workspace, workspace.jobs.channel(self)
+        self._workspace = workspace
+        self._profiling = workspace.jobs.channel(self)
         self._shape = self._wanted_shape()
         self._find_profile()
 

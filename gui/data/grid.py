@@ -21,6 +21,8 @@ from gui.data.dataset import Dataset
 from gui.workspace import Workspace, own_mark
 
 _ROW_HEIGHT, _COLUMN_WIDTH, _WIDEST_COLUMN = 24, 80, 160
+_VISIBLE_WIDTH, _PADDING, _COLUMNS_FITTED = 336, 20, 50
+_WRAPPED = Qt.AlignmentFlag(Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value)
 
 
 class Grid(QTableView):
@@ -34,7 +36,7 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setDefaultAlignment(_WRAPPED)
         self.horizontalHeader().sectionDoubleClicked.connect(self.rename)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setFixedHeight(9 * _ROW_HEIGHT + 8)
@@ -64,7 +66,10 @@ class Grid(QTableView):
             ),
         ]
         for command in commands:
-            self.menu.addAction(self._action(*command)) if command else self.menu.addSeparator()
+            if command:
+                self.menu.addAction(self._action(*command))
+            else:
+                self.menu.addSeparator()
         for widget in (self, self.horizontalHeader(), self.verticalHeader()):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             widget.customContextMenuRequested.connect(partial(self._show_menu, widget))
@@ -80,10 +85,23 @@ class Grid(QTableView):
             header.setSelectionModel(QItemSelectionModel(dataset, self))
         for selection in old:
             selection.deleteLater()
-        for index, column in enumerate(dataset.table.columns[:50]):
-            texts = [column.name, *map(column.label, range(min(10, len(column))))]
-            needed = max(map(self.fontMetrics().horizontalAdvance, texts)) + 20
-            self.setColumnWidth(index, min(max(needed, _COLUMN_WIDTH), _WIDEST_COLUMN))
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Long names wrap, so that a few columns all stay in view."""
+        header = self.horizontalHeader()
+        columns = self.dataset.table.columns[:_COLUMNS_FITTED]
+        share = _VISIBLE_WIDTH // len(columns) if 0 < len(columns) <= 4 else _WIDEST_COLUMN
+        width_of, lines = self.fontMetrics().horizontalAdvance, 1
+        for index, column in enumerate(columns):
+            cells = max(
+                (width_of(column.label(row)) for row in range(min(10, len(column)))), default=0
+            )
+            name = width_of(column.name) + _PADDING
+            width = min(max(cells + _PADDING, min(name, share), _COLUMN_WIDTH), _WIDEST_COLUMN)
+            self.setColumnWidth(index, width)
+            lines = 2 if name > width and " " in column.name else lines
+        header.setFixedHeight(lines * self.fontMetrics().height() + 8)
 
     def blocks(self) -> list[tuple[range, range]]:
         """The rows and columns of each selected rectangle, or else of the current cell."""
@@ -103,7 +121,9 @@ class Grid(QTableView):
         return len(rows) == self.dataset.rowCount() and len(columns) == self.dataset.columnCount()
 
     def copy(self) -> None:
-        (rows, columns), table, mark = self.blocks()[-1], self.dataset.table, own_mark()
+        (rows, columns) = self.blocks()[-1]
+        table = self.dataset.table
+        mark = own_mark()
         names = len(rows) == self.dataset.rowCount()
         self._copying.submit(
             lambda _: editing.copied(table, rows, columns, mark, names),

@@ -104,8 +104,11 @@ class DataPanel(QWidget):
             else "Type here, paste from a spreadsheet, or drop a file."
         )
 
+    def ask_for_file(self) -> Path | None:
+        return dialogs.ask_what_to_open(self, "Open data", "Tables", EXTENSIONS)
+
     def browse(self) -> None:
-        if path := dialogs.ask_what_to_open(self, "Open data", "Tables", EXTENSIONS):
+        if path := self.ask_for_file():
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -124,7 +127,9 @@ class DataPanel(QWidget):
 
     def paste(self) -> None:
         """A table takes the place of an example or a blank grid. Else it goes in as a block."""
-        text, dataset, mark = QApplication.clipboard().text(), self.dataset, own_mark()
+        text = QApplication.clipboard().text()
+        dataset = self.dataset
+        mark = own_mark()
         (rows, columns), table = self.grid.blocks()[0], dataset.table
         replaces = dataset.is_disposable and (dataset.is_example or columns.start == 0)
         if not text.strip() or self.grid.covers_everything() or (replaces and "\n" in text.strip()):
@@ -156,11 +161,9 @@ class DataPanel(QWidget):
 
     def show_error(self, error: InputError) -> None:
         """With a button for each way on, where the cause is known."""
-        found, message, remedies = (
-            self.dataset.profile,
-            error.message,
-            dict[str, Callable[[], object]](),
-        )
+        found = self.dataset.profile
+        message = error.message
+        remedies = dict[str, Callable[[], object]]()
         if found and found.doubt and error.field == "data.decimal":
             message = message.partition(" Set the decimal mark")[0]
             remedies = {
@@ -251,7 +254,7 @@ class DataPanel(QWidget):
 
     def _list_datasets(self) -> None:
         shared = self._workspace.datasets
-        self._offered = [*[self.dataset] * (self.dataset not in shared), *shared]
+        self._offered = list(shared) if self.dataset in shared else [self.dataset, *shared]
         self.selector.clear()
         self.selector.addItems([dataset.name for dataset in self._offered])
         self.selector.setCurrentIndex(self._offered.index(self.dataset))
@@ -274,4 +277,4 @@ class DataPanel(QWidget):
             (dataset.profiled, self._on_profile),
             (dataset.refused, self._refuse),
         ):
-            signal.connect(slot) if listen else signal.disconnect(slot)
+            (signal.connect if listen else signal.disconnect)(slot)

@@ -46,11 +46,9 @@ class ReadingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("How the data are read")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._source, self._reading = (
-            workspace,
-            source,
-            workspace.jobs.channel(self),
-        )
+        self._workspace = workspace
+        self._source = source
+        self._reading = workspace.jobs.channel(self)
         self._found: tuple[DataSource, Table] | None = None
         self.form = form = Form(self)
         form.add(
@@ -129,10 +127,8 @@ class ReadingDialog(QDialog):
         self.preview.setRowCount(len(rows))
         self.preview.setColumnCount(min(_PREVIEW_COLUMNS, max(map(len, rows), default=0)))
         self.preview.setVerticalHeaderLabels([str(first + row + 1) for row in range(len(rows))])
-        colours, used_lines = (
-            self._workspace.theme.colours,
-            () if table.lines is None else table.lines[:_PREVIEW_ROWS],
-        )
+        colours = self._workspace.theme.colours
+        used_lines = () if table.lines is None else table.lines[:_PREVIEW_ROWS]
         for row, cells in enumerate(rows):
             for column, cell in enumerate(cells[:_PREVIEW_COLUMNS]):
                 item = QTableWidgetItem(as_typed(cell) if isinstance(cell, float) else cell or "")

@@ -45,7 +45,8 @@ class Choice(Field):
 
     def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
-            current, self._options = self.state() if self._options else None, dict(options)
+            current = self.state() if self._options else None
+            self._options = dict(options)
             self.box.clear()
             self.box.addItems(list(options.values()))
             self.restore(current)
@@ -90,7 +91,8 @@ class Segments(Field):
         super().__init__(key, title)
         self._values, frame = list(options), QFrame(self)
         frame.setObjectName("segments")
-        self.group, layout = QButtonGroup(self), widgets.row(spacing=0, on=frame, margins=(2, 2))
+        self.group = QButtonGroup(self)
+        layout = widgets.row(spacing=0, on=frame, margins=(2, 2))
         for index, text in enumerate(options.values()):
             segment = widgets.button(frame, text, None, "segment")
             segment.setCheckable(True)

@@ -88,6 +88,19 @@ class Text(Field):
         return self.state().strip() or None
 
 
+class Unit(Text):
+    """The data's own unit is proposed, until the user types another."""
+
+    follows_data = True
+
+    def __init__(self) -> None:
+        super().__init__("unit", "Unit", "Optional")
+
+    def propose(self, unit: str) -> None:
+        if not self.chosen:
+            self.restore(unit)
+
+
 class Number(Text):
     """With `percent`, 95 and 95% both give 0.95. With `whole`, 1,000 is a thousand anywhere."""
 
@@ -121,7 +134,7 @@ class Number(Text):
         if math.isnan(number):
             raise InputError(
                 self.key,
-                f"{quoted(text)} is not a number. Type digits, with a decimal point or comma.",
+                f"{quoted(text)} is not a number. Type digits alone, with no unit.",
             )
         return number
 

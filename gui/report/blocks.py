@@ -22,11 +22,9 @@ class BlockView(QWidget):
         super().__init__(parent)
         self._workspace = workspace
         self._choices: Sequence[Table | Paragraph] = ()
-        self.title, self.text, self.footnote = (
-            Styled(self, "heading"),
-            Styled(self),
-            Styled(self, "label"),
-        )
+        self.title = Styled(self, "heading")
+        self.text = Styled(self)
+        self.footnote = Styled(self, "label")
         self.views = widgets.Switcher(self, "View")
         self.views.currentChanged.connect(self._show_current)
         self._frame = QScrollArea(self, widgetResizable=True)
@@ -56,7 +54,10 @@ class BlockView(QWidget):
         self._show_current()
 
     def copy(self) -> None:
-        copy_table(block) if isinstance(block := self.current, Table) else copy_text(block.text)
+        if isinstance(block := self.current, Table):
+            copy_table(block)
+        else:
+            copy_text(block.text)
         self._workspace.said.emit("Copied")
 
     def resizeEvent(self, event: object) -> None:
@@ -71,16 +72,14 @@ class BlockView(QWidget):
         if isinstance(block, Paragraph):
             self.footnote.hide()
             return
-        colours, rows = (
-            self._workspace.theme.colours,
-            max(4, _MOST_CELLS_SHOWN // len(block.columns)),
-        )
+        colours = self._workspace.theme.colours
+        rows = max(4, _MOST_CELLS_SHOWN // len(block.columns))
         style = TableStyle(
             colours.border, colours.line, colours.figure.muted, colours.figure.accent
         )
         self.table.show_html(table_html(replace(block, rows=block.rows[:rows]), style))
         cut = f"The first {rows} of {len(block.rows):,} rows are shown; Copy takes them all. "
-        self.footnote.show_text(cut * (len(block.rows) > rows) + block.footnote)
+        self.footnote.show_text((cut if len(block.rows) > rows else "") + block.footnote)
         self._fit_table()
 
     def _fit_table(self) -> None:
@@ -92,7 +91,7 @@ class BlockView(QWidget):
 
 
 class SectionView(widgets.Fold):
-    """A section that is folded away is not laid out until it is opened."""
+    """Laid out a block at a time, so that the window stays live, and only once it is open."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "")
@@ -100,10 +99,12 @@ class SectionView(widgets.Fold):
         self._section: Section | None = None
         self._layout = widgets.column(spacing=widgets.WIDE, on=self.body)
         self.blocks: list[BlockView] = []
+        self._turns = workspace.jobs.channel(self)
         self.toggled.connect(self._fill)
 
     def show_section(self, section: Section) -> None:
-        known, self._section = self._section and self._section.title == section.title, section
+        known = self._section and self._section.title == section.title
+        self._section = section
         self.heading.setText(section.title)
         self.heading.setVisible(section.folded)
         if not known:
@@ -112,11 +113,18 @@ class SectionView(widgets.Fold):
 
     def _fill(self) -> None:
         if self._section and self.is_open:
-            views = widgets.pooled(
-                self.blocks,
-                len(self._section.blocks),
-                self._layout,
-                lambda: BlockView(self.body, self._workspace),
-            )
-            for view, block in zip(views, self._section.blocks, strict=True):
-                view.show_block(block)
+            for spare in self.blocks[len(self._section.blocks) :]:
+                spare.hide()
+            self._show_from(0, self._section.blocks)
+
+    def _show_from(self, index: int, blocks: Sequence[Block]) -> None:
+        def show(_: None) -> None:
+            if index == len(self.blocks):
+                self.blocks.append(BlockView(self.body, self._workspace))
+                self._layout.addWidget(self.blocks[index])
+            self.blocks[index].show_block(blocks[index])
+            self.blocks[index].show()
+            self._show_from(index + 1, blocks)
+
+        if index < len(blocks):
+            self._turns.submit(lambda _: None, show)

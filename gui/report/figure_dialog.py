@@ -39,17 +39,15 @@ class FigureDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Save the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._figure, self._drawing = (
-            workspace,
-            figure,
-            workspace.jobs.channel(self, drawing=True),
-        )
+        self._workspace = workspace
+        self._figure = figure
+        self._drawing = workspace.jobs.channel(self, drawing=True)
         self.form = form = Form(self)
         form.setFixedWidth(340)
         form.add(Choice("_preset", "Size", {name: name for name in _PRESETS}))
         form.add(
             Number("width_mm", "Width, mm", default=160),
-            Number("dpi", "Dots an inch", default=300, whole=True),
+            Number("dpi", "Resolution, dpi", default=300, whole=True),
         )
         form.add(Text("title", "Title", "None"))
         self._axes = {(i, axis): f"_{axis}{i}" for i in range(len(figure.panels)) for axis in "xy"}

@@ -48,7 +48,8 @@ class Canvas(QWidget):
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, mouseTracking=True)
-        self._theme, self._drawing = workspace.theme, workspace.jobs.channel(drawing=True)
+        self._theme = workspace.theme
+        self._drawing = workspace.jobs.channel(drawing=True)
         self.figure: Figure | None = None
         self.image = QImage()
         self.readout: list[tuple[float, float, str]] = []
@@ -84,7 +85,9 @@ class Canvas(QWidget):
         self.update()
 
     def _redraw(self) -> None:
-        figure, palette, ratio = self.figure, self._theme.colours.figure, self.devicePixelRatioF()
+        figure = self.figure
+        palette = self._theme.colours.figure
+        ratio = self.devicePixelRatioF()
         pixels = round(max(self.width(), 200) * ratio), round(self.height() * ratio)
         if (
             figure is None
@@ -119,11 +122,13 @@ class Canvas(QWidget):
 class FigureView(QWidget):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
-        self._workspace, self._copying = workspace, workspace.jobs.channel(drawing=True)
+        self._workspace = workspace
+        self._copying = workspace.jobs.channel(drawing=True)
         self.figures: Sequence[Figure] = ()
         self.names = widgets.Switcher(self, "Figure")
         self.names.currentChanged.connect(self._show_current)
-        self.canvas, self.legend = Canvas(self, workspace), Styled(self, "label")
+        self.canvas = Canvas(self, workspace)
+        self.legend = Styled(self, "label")
         self.commands = widgets.row(
             widgets.button(self, "Copy figure", self.copy, "quiet", "copy"),
             widgets.button(self, "Copy legend", self.copy_legend, "quiet", "copy"),
@@ -149,6 +154,8 @@ class FigureView(QWidget):
         self._show_current()
 
     def copy(self) -> None:
+        if not self.figures:
+            return
         figure = self.current
 
         def draw(_: object) -> bytes:
@@ -170,8 +177,9 @@ class FigureView(QWidget):
         self._copying.submit(lambda _: import_module("gui.report.figure_dialog"), show)
 
     def copy_legend(self) -> None:
-        copy_text(self.current.legend)
-        self._workspace.said.emit("Legend copied")
+        if self.figures:
+            copy_text(self.current.legend)
+            self._workspace.said.emit("Legend copied")
 
     def _show_current(self) -> None:
         if self.figures:

@@ -21,11 +21,9 @@ class _Tile(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setProperty("card", "plain")
-        self.name, self.value, self.detail = (
-            Styled(self, "label"),
-            Styled(self, "number"),
-            Styled(self, "label"),
-        )
+        self.name = Styled(self, "label")
+        self.value = Styled(self, "number")
+        self.detail = Styled(self, "label")
         widgets.column(
             self.name,
             self.value,
@@ -50,10 +48,8 @@ class _Veil(QWidget):
         self._theme = workspace.theme
         notice = widgets.card(self, "floating")
         notice.setFixedWidth(440)
-        self.title, self.text = (
-            widgets.label(notice, role="heading"),
-            widgets.label(notice, wrap=True),
-        )
+        self.title = widgets.label(notice, role="heading")
+        self.text = widgets.label(notice, wrap=True)
         widgets.column(
             self.title, self.text, spacing=widgets.TIGHT, on=notice, margins=(widgets.WIDE, 12)
         )
@@ -82,7 +78,8 @@ class ReportView(QWidget):
         self._content = content = QWidget(page, maximumWidth=_WIDEST)
         widgets.row(content, on=page, margins=(widgets.ROOMY, widgets.WIDE))
 
-        self.name, self.value = Styled(content), Styled(content, "headline", wrap=False)
+        self.name = Styled(content)
+        self.value = Styled(content, "headline", wrap=False)
         self.interval, self.meaning = Styled(content, "interval"), Styled(content, "lead")
         self.interval.setContentsMargins(0, 10, 0, 0)
         self.commands = widgets.row(spacing=0)
@@ -99,10 +96,8 @@ class ReportView(QWidget):
         self._notes_card = widgets.card(content, "plain")
         self.notes = Styled(self._notes_card)
         widgets.column(self.notes, on=self._notes_card, margins=(12, widgets.GAP))
-        self.sections, self._section_column = (
-            list[SectionView](),
-            widgets.column(spacing=widgets.GAP),
-        )
+        self.sections = list[SectionView]()
+        self._section_column = widgets.column(spacing=widgets.GAP)
         head = widgets.column(top_line, figures_line, self.meaning, spacing=0)
         widgets.column(
             head,

@@ -115,6 +115,7 @@ class AnalysisBar(QFrame):
 
 
 def _title(analysis: Analysis) -> str:
-    example, edited = analysis.inputs.example, not analysis.inputs.dataset.is_disposable
+    example = analysis.inputs.example
+    edited = not analysis.inputs.dataset.is_disposable
     title = f"{'Edited example' if edited else 'Example'}: {example}" if example else analysis.name
     return widgets.no_mnemonic(title)

@@ -5,11 +5,11 @@ from effectlab.analyses.anova import typed
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from gui.form.choices import Checklist, Choice, LevelOrder, Pick, Proposed, Segments
-from gui.form.fields import Lines, Number, Text, Toggle
+from gui.form.fields import Lines, Number, Text, Toggle, Unit
 from gui.tabs.base import BaseTab
 from gui.workspace import own_mark
 
-_LAYOUTS = {"wide": "Column a group", "long": "Row a value", "summary": "Mean, SD and n"}
+_LAYOUTS = {"wide": "Column per group", "long": "Row per value", "summary": "Mean, SD, n"}
 _FOR_ALL_PAIRS = {"": "Games-Howell", "tukey": "Tukey (equal SDs)"}
 _AGAINST_CONTROL = {"": "Dunnett (unequal SDs)", "dunnett": "Dunnett (equal SDs)"}
 _SUMMARY_COLUMNS = {
@@ -26,7 +26,7 @@ class Tab(BaseTab):
 
     def build(self) -> None:
         form = self.form
-        wide, long, summary = (partial(self._laid_out, layout) for layout in _LAYOUTS)
+        long, summary = partial(self._laid_out, "long"), partial(self._laid_out, "summary")
         self.add_data()
         form.add(Proposed("_layout", "", _LAYOUTS, "Layout of the data"))
         form.add(
@@ -58,11 +58,13 @@ class Tab(BaseTab):
             Pick("at", "At each level of", "None: averaged").when(lambda: form["compare"]),
             when=lambda: len(self._factors()) > 1,
         )
-        form.add(
-            Number("smallest_effect", "Smallest difference that matters", "Optional"),
-            Text("measure", "What was measured", "For the axis"),
-        )
+        form.add(Text("measure", "What was measured", "For the axis and the text"), Unit())
+        form.add(Number("smallest_effect", "Smallest difference that matters", "Optional"))
+        self._build_folded()
 
+    def _build_folded(self) -> None:
+        form = self.form
+        wide, long, summary = (partial(self._laid_out, layout) for layout in _LAYOUTS)
         form.section("Groups and their order", folded=True)
         form.add(Checklist("columns", "Columns to compare"), when=wide)
         form.add(LevelOrder("levels", "Levels to compare"), when=long)
@@ -124,6 +126,8 @@ class Tab(BaseTab):
         form.field("average_within", Pick).offer(
             name for name in profile.names if name not in taken
         )
+        measured = {"wide": form.fields["columns"].value(), "long": [form["value"]]}
+        form.field("unit", Unit).propose(profile.unit_of(measured.get(form["_layout"], [])))
         self._adapt_comparisons(profile)
 
     def request(self) -> dict[str, Any]:

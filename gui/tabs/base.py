@@ -135,9 +135,16 @@ class BaseTab(QWidget):
         self._make_room_for_data()
         self.data.open(path)
 
+    def browse_data(self) -> None:
+        if path := self.data.ask_for_file():
+            self.open_data(path)
+
     def paste_data(self) -> None:
         self._make_room_for_data()
-        self.data.paste() if self.data.grid.hasFocus() else self.data.paste_as_new()
+        if self.data.grid.hasFocus():
+            self.data.paste()
+        else:
+            self.data.paste_as_new()
 
     def start_from(self, request: dict[str, Any]) -> None:
         """Take over a request that another tab made."""

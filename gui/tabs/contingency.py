@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from effectlab.analyses.contingency.counts import labelled_counts
 from effectlab.analyses.contingency.result import Contingency
 from effectlab.analyses.result import Result
-from effectlab.data.footer import TOTAL
+from effectlab.data.picker import Picker
 from effectlab.data.profile import Profile
 from effectlab.data.roles import control_last
 from effectlab.errors import InputError
@@ -11,7 +13,7 @@ from gui.form.choices import LevelOrder, Pick, Proposed, Segments
 from gui.form.fields import Number, Numbers, Toggle
 from gui.tabs.base import BaseTab
 
-_LAYOUTS = {"counts": "Table of counts", "cases": "One row a case"}
+_LAYOUTS = {"counts": "Table of counts", "cases": "Row per case"}
 _SAMPLING = {
     "groups": "Separate groups",
     "paired": "Same cases twice",
@@ -107,19 +109,13 @@ class Tab(BaseTab):
             }
             form.field("levels", LevelOrder).offer(levels)
             levels |= form.fields["levels"].value() or {}
-            self._rows, self._columns = (
-                levels.get(form["row"], [""]),
-                levels.get(form["column"], []),
-            )
+            self._rows = levels.get(form["row"], [""])
+            self._columns = levels.get(form["column"], [])
         else:
             form.field("row", Pick).offer(profile.names, [profile.row_labels])
-            rows = profile.levels.get(form["row"]) or [
-                f"Row {row + 1}" for row in range(min(self.data.dataset.table.rows, 3))
-            ]
-            columns = [name for name in profile.numbers if name != form["row"]]
-            self._rows, self._columns = (
-                [name for name in names if not TOTAL.fullmatch(name)] for names in (rows, columns)
-            )
+            with suppress(InputError):  # While a count is being typed, the form stays as it is.
+                counts = labelled_counts(Picker(self.data.dataset.table), form["row"] or None)
+                self._rows, self._columns = counts.rows, counts.columns
         form.field("event", Pick).offer(self._columns, self._columns)
         form.field("reference", Pick).offer(self._rows, control_last(self._rows)[1:])
 

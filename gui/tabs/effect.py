@@ -11,7 +11,7 @@ from effectlab.data.roles import control_last
 from effectlab.errors import InputError
 from gui import widgets
 from gui.form.choices import Choice, Pick, Proposed, Segments
-from gui.form.fields import Number, Text, Toggle
+from gui.form.fields import Number, Text, Toggle, Unit
 from gui.tabs.base import BaseTab
 
 _INPUTS = {
@@ -21,7 +21,7 @@ _INPUTS = {
     "convert": "Convert",
 }
 _DESIGNS = {"independent": "Independent", "paired": "Paired", "one_sample": "One sample"}
-_LAYOUTS = {"wide": "One column a group", "long": "One row a value"}
+_LAYOUTS = {"wide": "Column per group", "long": "Row per value"}
 _STATISTICS = {"t": "t", "f": "F", "chi_square": "χ²", "r": "r", "p": "p, two-sided"}
 _MEASURES = {
     "d": "Cohen's d",
@@ -66,7 +66,8 @@ class Tab(BaseTab):
         )
         form.section("Options", folded=True)
         form.add(
-            Text("measure", "What was measured", "For the axis and the sentence"),
+            Text("measure", "What was measured", "For the axis and the text"),
+            Unit(),
             when=self._in_units,
         )
         self.add_levels_of_certainty(lambda: not self._has("convert"))
@@ -79,6 +80,9 @@ class Tab(BaseTab):
             when=lambda: self._has("values") and form["bootstrap"],
         )
 
+        self._build_plan_button()
+
+    def _build_plan_button(self) -> None:
         self.plan_button = widgets.button(
             self.report_view, "Plan a study from this", None, "quiet", "power"
         )
@@ -109,9 +113,12 @@ class Tab(BaseTab):
         form.field("_second", Pick).offer(
             levels, [level for level in control_last(levels) if level != form["_first"]]
         )
+        measured = [form["columns.0"], form["columns.1"] if self._two() else ""]
+        measured = measured if form["_layout"] == "wide" else [form["value"]]
+        form.field("unit", Unit).propose(profile.unit_of(measured if self._has("values") else []))
         count = len(roles.measures if form["_layout"] == "wide" else levels)
         self._more_groups.setText(
-            f"Two of {count} groups are used. Compare all in ANOVA" * (count > 2)
+            f"Two of {count} groups are used. Compare all in ANOVA" if count > 2 else ""
         )
         form.fields["columns.0"].set_title("First" if self._two() else "Column")
         for index in range(2):

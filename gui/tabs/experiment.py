@@ -16,6 +16,7 @@ from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from effectlab.progress import Progress
 from experiments.metrics import FROM_COUNTS, TITLES
+from gui import widgets
 from gui.analysis import Inputs
 from gui.form.choices import Checklist, Choice, Pick, Segments
 from gui.form.fields import Number, Numbers, Text, Toggle
@@ -53,38 +54,46 @@ class Tab(BaseTab):
             )
         )
         form.add(Choice("dataset", "Data", _DATASETS), when=self._fits)
+        form.add(
+            widgets.button(form, "Open your own table…", self.browse_data, "quiet", "open"),
+            when=lambda: self._fits() and form["dataset"],
+        )
         self.add_data(lambda: not (self._fits() and form["dataset"]))
         form.add(
             Pick("target", "Class to predict"),
-            Pick("group", "Keep together", "Nothing"),
+            Pick("group", "Keep rows together by", "Nothing"),
             when=self._fits_own,
         )
         form.add(Segments("across", "Each row is one", _ACROSS), when=lambda: not self._fits())
         form.add(Pick("truth", "True class"), when=lambda: self._across("cases"))
         form.add(Checklist("columns", "Models"), when=lambda: not self._fits())
         form.add(
-            Number(
-                "test_to_train", "Test size over training size", "0.111 for 10 folds, 0.25 for 5"
-            ),
+            Number("_folds", "Cross-validation folds", "Such as 10", whole=True),
+            Number("test_to_train", "Or test size ÷ training size", "0.25 for an 80/20 split"),
             when=lambda: self._across("splits"),
         )
         form.add(
             Toggle("higher_is_better", "Lower scores are better", False),
             when=lambda: self._across("splits") or self._across("datasets"),
         )
-        form.add(ModelList("models"), when=self._fits)
         form.add(
             Choice("metric", "Metric").when(lambda: self._fits() or self._across("cases")),
             Number("smallest_effect", "Smallest worthwhile gain", "Optional").when(
                 lambda: not self._across("datasets")
             ),
         )
+        form.add(ModelList("models"), when=self._fits)
         form.add(
-            Numbers("splits", "Splits in each stage", whole=True).when(self._fits),
+            Numbers("splits", "Report after this many splits", whole=True).when(self._fits),
             Number("alpha", "α", default=0.05),
         )
         form.field("splits", Numbers).line.setPlaceholderText("5, 10, 50, 100")
-        form.section("Splits, features and cluster", folded=True)
+        self._build_options()
+        self._build_run_bar()
+
+    def _build_options(self) -> None:
+        form = self.form
+        form.section("Options", folded=True)
         form.add(
             Segments(
                 "_scheme",
@@ -115,6 +124,7 @@ class Tab(BaseTab):
         self.cluster.saved = False  # A project that is opened must not name a machine to contact.
         form.add(self.cluster, when=self._fits)
 
+    def _build_run_bar(self) -> None:
         self.run_bar = RunBar(self.side, self._fitting)
         self.side_layout.addWidget(self.run_bar)
         self.run_bar.button.clicked.connect(self.run_or_cancel)
@@ -149,9 +159,10 @@ class Tab(BaseTab):
         if given.get("features") == []:
             del given["features"]
         if 0 < (alpha := given.get("alpha", 0.05)) < 0.5:
-            given["confidence"] = min(
-                1 - alpha, 0.999999
-            )  # One level for the intervals and the verdict.
+            # One level for the intervals and the verdict.
+            given["confidence"] = min(1 - alpha, 0.999999)
+        if self._across("splits"):
+            given["test_to_train"] = self._test_to_train(given.get("test_to_train"))
         return given if self._fits() else given | {"analysis": "scores"}
 
     def compute(self, request: BaseRequest, progress: Progress) -> Result:
@@ -194,12 +205,30 @@ class Tab(BaseTab):
             self.run_bar.start()
             self._lock(True)
 
+    def show_error(self, error: InputError) -> None:
+        super().show_error(error)
+        self.run_bar.rest(0, 0)
+
     def shut_down(self) -> None:
         self.bench.close()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._fits() and not self._fitting.busy:  # So that Run starts at once.
             self._fitting.submit(lambda _: self.bench.warm_up(), lambda _: None)
+
+    def _test_to_train(self, ratio: float | None) -> float:
+        folds = self.form.fields["_folds"].value()
+        if folds is None and ratio is not None:
+            return ratio
+        if ratio is not None:
+            raise InputError("_folds", "Give the number of folds or the ratio, not both.")
+        if folds is None or folds < 2 or folds % 1:
+            raise InputError(
+                "_folds",
+                "Type the number of folds, 2 or more. The test must know how far the splits "
+                "overlap.",
+            )
+        return 1 / (folds - 1)
 
     def _stream(self) -> None:
         self.workspace.edited.emit()
@@ -215,7 +244,6 @@ class Tab(BaseTab):
     def _fail(self, error: InputError) -> None:
         self.run_bar.stop()
         self._lock(False)
-        self._show_how_far()
         self.show_error(
             InputError("_cluster", error.message) if error.field == "cluster" else error
         )
@@ -228,7 +256,8 @@ class Tab(BaseTab):
     def _show_how_far(self) -> None:
         answer = self.answer
         if answer and isinstance(answer.result, Experiment) and isinstance(answer.request, Request):
-            finished, wanted = answer.result.finished_splits, max(answer.request.splits)
+            finished = answer.result.finished_splits
+            wanted = max(answer.request.splits)
             self.run_bar.rest(finished, wanted)
             analysis = self.shelf.current
             analysis.touched = analysis.touched or finished > 0

@@ -5,6 +5,7 @@ from effectlab.analyses.power.catalogue import DESIGNS, WIDTH_DESIGNS, Entry
 from effectlab.analyses.power.problem import given_keys
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
+from effectlab.phrases import as_typed
 from effectlab.report.text import plain
 from gui.analysis import Inputs
 from gui.form.choices import Choice, Segments
@@ -65,11 +66,13 @@ class Tab(BaseTab):
             Number("other_r_squared", "R² of the others", "0"),
         )
         self._add(
-            Number(
-                "test_to_train", "Test size over training size", "1 for halves, 0.111 for 10 folds"
-            )
+            Number("test_to_train", "Test size ÷ training size", "1 for halves, 0.111 for 10 folds")
         )
+        self._build_effect()
+        self._build_goal()
 
+    def _build_effect(self) -> None:
+        form = self.form
         form.section("The effect")
         form.add(
             Segments(
@@ -113,6 +116,10 @@ class Tab(BaseTab):
             ),
         )
         form.add(
+            Text("measure", "What will be measured", "For the text"),
+            Text("unit", "Unit", "Optional").when(lambda: self._raw("sd")),
+        )
+        form.add(
             Text(
                 "effect_source",
                 "Where does this effect come from?",
@@ -121,6 +128,8 @@ class Tab(BaseTab):
             when=lambda: self._needs("effect"),
         )
 
+    def _build_goal(self) -> None:
+        form = self.form
         form.section("The goal")
         form.add(Slider("n", "n", lambda: (2, 2000), whole=True), when=lambda: self._needs("n"))
         form.add(
@@ -148,8 +157,8 @@ class Tab(BaseTab):
         form.section("Options", folded=True)
         self._add(Segments("alternative", "Direction of the test", _ALTERNATIVES))
         self._add(
-            Number("ratio", "Second group's size over the first's", "1"),
-            Number("sd_ratio", "Second SD over the first", "1"),
+            Number("ratio", "Size ratio, second ÷ first", "1"),
+            Number("sd_ratio", "SD ratio, second ÷ first", "1"),
         )
         self._add(Toggle("rank_test", "A rank test (Mann-Whitney or Wilcoxon)"))
         self._add(
@@ -171,7 +180,8 @@ class Tab(BaseTab):
         form.field("groups", Number).line.setPlaceholderText(
             "" if "groups" in entry.required else "1"
         )
-        symbol, true = plain(entry.symbol), "margin" in entry.keys
+        symbol = plain(entry.symbol)
+        true = "margin" in entry.keys
         form.fields["effect"].set_title(
             "Difference in proportions, as a fraction"
             if symbol == "difference"
@@ -185,9 +195,9 @@ class Tab(BaseTab):
         form.field("correlation", Number).line.setPlaceholderText(
             "" if "correlation" in entry.required else "Optional"
         )
+        grouped = not {"ratio", "groups", "cells"}.isdisjoint(entry.keys)
         form.fields["n"].set_title(
-            "n, "
-            f"{entry.unit}{' in each group' * bool({'ratio', 'groups', 'cells'} & set(entry.keys))}"
+            f"n, {entry.unit} in each group" if grouped else f"n, {entry.unit}"
         )
         for field in form.fields.values():
             if isinstance(field, Slider):
@@ -198,6 +208,12 @@ class Tab(BaseTab):
         for key in (*_RAW_EFFECTS, "margin_difference"):
             if self._raw(key) and key not in given:
                 raise InputError(key, f"“{key}” is needed.")
+        if 0 < given.get("dropout", 0) < 0.01 and "%" not in (typed := self.form["dropout"]):
+            meant = as_typed(round(10_000 * given["dropout"], 9))
+            raise InputError(
+                "dropout",
+                f"Drop-out is in percent. Type {meant} for {meant}%, or {typed}% in full.",
+            )
         return given
 
     def start_from(self, request: dict[str, Any]) -> None:

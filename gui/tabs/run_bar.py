@@ -55,7 +55,7 @@ class RunBar(QFrame):
     def rest(self, finished: int, wanted: int) -> None:
         if not self.running:
             self.button.setText("Resume" if 0 < finished < wanted else "Run")
-            self.status.setText(f"{finished:,} of {wanted:,} splits fitted")
+            self.status.setText(f"{finished:,} of {wanted:,} splits fitted" if wanted else "")
 
     def _tick(self) -> None:
         now, share = time.monotonic(), self._channel.share

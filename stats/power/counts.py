@@ -56,7 +56,9 @@ class TwoProportions(_AgainstBaseline, ZDesign):
         return [n, int(second_group(n, self.ratio))]
 
     def mean_and_sd(self, effect: Floats, n: Floats) -> tuple[Floats, Floats]:
-        first, second, other_n = self.baseline + effect, self.baseline, second_group(n, self.ratio)
+        first = self.baseline + effect
+        second = self.baseline
+        other_n = second_group(n, self.ratio)
         pooled = (n * first + other_n * second) / (n + other_n)
         null_error = np.sqrt(pooled * (1 - pooled) * (1 / n + 1 / other_n))
         error = np.sqrt(first * (1 - first) / n + second * (1 - second) / other_n)

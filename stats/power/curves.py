@@ -41,7 +41,8 @@ def distributions(design: Design, effect: float, n: int, alpha: float) -> Distri
 def _of(
     design: ContinuousDesign, effect: float, n: int, alpha: float, schematic: bool
 ) -> Distributions:
-    size, effects = np.array(float(n)), (np.array(design.effect_span[0]), np.array(effect))
+    size = np.array(float(n))
+    effects = (np.array(design.effect_span[0]), np.array(effect))
     critical = float(design.critical(size, alpha))
 
     def quantile(area: float, true_effect: Floats) -> float:
@@ -51,7 +52,8 @@ def _of(
         return falling_root(falling, 0, 2) if design.signed else nonnegative_root(falling, critical)
 
     tails = [quantile(area, true_effect) for area in (0.02, 0.98) for true_effect in effects]
-    low, high = min(*tails, -critical) if design.signed else 0.0, max(*tails, critical)
+    low = min(*tails, -critical) if design.signed else 0.0
+    high = max(*tails, critical)
     margin = 0.15 * (high - low)
     edges = np.linspace(low - margin * design.signed, high + margin, _POINTS + 1)
     null, alternative = (

@@ -61,7 +61,8 @@ class ContinuousDesign(Design):
 
     def power(self, effect: ArrayLike, n: ArrayLike, alpha: float) -> Floats:
         effect, n = np.broadcast_arrays(np.asarray(effect, float), np.asarray(n, float))
-        critical, power = self.critical(n, alpha), np.zeros(n.shape)
+        critical = self.critical(n, alpha)
+        power = np.zeros(n.shape)
         if self.alternative != "less":
             power += 1 - self.cdf(critical, effect, n)
         if self.alternative != "greater" and self.signed:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtr, chdtri, ndtr, ndtri, stdtrit
+from scipy.special import chdtr, chdtri, gammaln, ndtr, ndtri, stdtrit
 
 from stats.noncentral import t_cdf
 from stats.power.design import Design, TDesign
@@ -39,6 +39,19 @@ class MeansDesign(TDesign):
 
     def noncentrality(self, effect: Floats, n: Floats) -> Floats:
         return (effect - self.null) / self.standard_error(n)
+
+    def power(self, effect: ArrayLike, n: ArrayLike, alpha: float) -> Floats:
+        return np.where(self.least_p(n) <= alpha, super().power(effect, n, alpha), 0.0)
+
+    def least_p(self, n: ArrayLike) -> Floats:
+        """A rank test's p is at least the chance of its most extreme ranking."""
+        if self.efficiency == 1:
+            return np.zeros(np.shape(n))
+        tails = 2 if self.alternative == "two_sided" else 1
+        return tails * np.exp(-self._log_rankings(np.asarray(n, float))) * (1 - 1e-12)
+
+    def _log_rankings(self, n: Floats) -> Floats:
+        return n * math.log(2)
 
     def normal_approximation(self, effect: float, power: float, alpha: float) -> float:
         """The textbook n: (z + z)² times the variance at n = 1, over the effect squared."""
@@ -102,6 +115,10 @@ class TwoMeans(MeansDesign):
     def _variances(self) -> tuple[float, float]:
         first = 2 / (1 + (self.sd_ratio or 1) ** 2)
         return first, 2 - first
+
+    def _log_rankings(self, n: Floats) -> Floats:
+        other = second_group(n, self.ratio)
+        return gammaln(n + other + 1) - gammaln(n + 1) - gammaln(other + 1)
 
     def _sizes(self, n: Floats) -> tuple[Floats, Floats]:
         return n * self.efficiency, second_group(n, self.ratio) * self.efficiency

@@ -118,14 +118,18 @@ def _smallest_sufficient(
     shortfall: Callable[[Floats, np.ndarray], Floats], count: int, smallest: int
 ) -> Floats:
     """Narrow whole-number brackets, all at once: by secants in √n at first, then by halving."""
-    fails, suffices = np.full(count, smallest - 1.0), np.full(count, LARGEST_N + 1.0)
+    fails = np.full(count, smallest - 1.0)
+    suffices = np.full(count, LARGEST_N + 1.0)
     n = np.full(count, smallest + 30.0)
     last_root, last_gap = np.zeros(count), np.full(count, 2.8)  # As for power .8 at α = .05.
     step = 0
     while len(open_ := np.flatnonzero(suffices - fails > 1)):
-        root, gap = np.sqrt(n[open_]), shortfall(n[open_], open_)
-        fails[open_[gap > 0]], suffices[open_[gap <= 0]] = n[open_[gap > 0]], n[open_[gap <= 0]]
-        low, high = fails[open_] + 1, np.maximum(suffices[open_] - 1, fails[open_] + 1)
+        root = np.sqrt(n[open_])
+        gap = shortfall(n[open_], open_)
+        fails[open_[gap > 0]] = n[open_[gap > 0]]
+        suffices[open_[gap <= 0]] = n[open_[gap <= 0]]
+        low = fails[open_] + 1
+        high = np.maximum(suffices[open_] - 1, fails[open_] + 1)
         guess = np.sqrt(low * high)
         if (step := step + 1) < _SECANT_STEPS:
             slope = (gap - last_gap[open_]) / (root - last_root[open_])

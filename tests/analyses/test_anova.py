@@ -9,6 +9,7 @@ from scipy.stats import f_oneway, ttest_ind, tukey_hsd
 
 from effectlab.report.figure import Caption
 from effectlab.report.formats import P_VALUE
+from effectlab.report.text import plain
 from effectlab.self_test import look_up
 from tests.support import answer, refusal, report_of, triple, wide
 
@@ -149,7 +150,7 @@ def test_the_brackets_are_those_of_the_table(keys):
     request = wide("anova", GROUPS, **keys)
     figure = report_of(request).figures[0]
     drawn = [
-        mark.text.removeprefix("p ").removeprefix("= ")
+        plain(mark.text).removeprefix("p ").removeprefix("= ")
         for mark in figure.panels[0].marks
         if isinstance(mark, Caption)
     ]
@@ -208,3 +209,74 @@ def test_a_control_normalised_to_one_can_still_be_compared():
     result = answer(wide("anova", {"Control": [1, 1, 1, 1]} | GROUPS, control="Control"))
     assert result["tests"]["welch"]["p"] is None
     assert all(pair["p"] < 0.001 for pair in result["pairs"])
+
+
+def test_with_a_covariate_each_group_keeps_its_own_variance():
+    """Against the sandwich estimate, written out on the rows."""
+    random, sizes = np.random.default_rng(5), [5, 9, 14]
+    group = np.repeat([0, 1, 2], sizes)
+    x = random.normal(group)
+    y = x + random.normal(group, np.array([4, 1, 2])[group])
+    design = np.column_stack([np.eye(3)[group], x])
+    solver = np.linalg.pinv(design)
+    residuals, leverage = y - design @ solver @ y, np.diag(design @ solver)
+    df = np.bincount(group, 1 - leverage)
+    variances = np.bincount(group, residuals**2) / df
+    result = answer(
+        long(
+            zip(group.tolist(), x, y, strict=True), ["g", "x", "y"], between=["g"], covariates=["x"]
+        )
+    )
+
+    def welch(weights):
+        parts = variances * np.bincount(group, (weights @ solver) ** 2)
+        return weights @ solver @ y / parts.sum() ** 0.5, parts.sum() ** 2 / np.sum(parts**2 / df)
+
+    pair, slope = look_up(result, "pairs/0 - 2"), look_up(result, "terms/x/welch")
+    assert (pair["statistic"], pair["df"]) == pytest.approx(welch(np.array([1, 0, -1, 0])))
+    t, df2 = welch(np.array([0, 0, 0, 1]))
+    assert (slope["statistic"], slope["df2"]) == pytest.approx((t**2, df2))
+
+    # Johansen (1980)
+    rows = np.array([[1, -1, 0, 0], [1, 0, -1, 0]]) @ solver
+    parts = [v * rows[:, group == g] @ rows[:, group == g].T for g, v in enumerate(variances)]
+    shares = np.linalg.inv(sum(parts)) @ np.array(parts)
+    a = sum((np.trace(s) ** 2 + np.trace(s @ s)) / f for s, f in zip(shares, df, strict=True)) / 2
+    wald = rows @ y @ np.linalg.inv(sum(parts)) @ rows @ y
+    term = look_up(result, "terms/g/welch")
+    assert (term["statistic"], term["df2"]) == pytest.approx((wald / (2 + a / 2), 8 / (3 * a)))
+
+
+def test_a_mixed_designs_conditions_are_compared_with_each_groups_own_variance():
+    random = np.random.default_rng(6)
+    changes = {"a": random.normal(2, 4, 5), "b": random.normal(1, 1, 12)}
+    rows = [
+        (f"{g}{s}", g, t, s + t * change)
+        for g in changes
+        for s, change in enumerate(changes[g])
+        for t in (1, 0)
+    ]
+    result = answer(long(rows, ["id", "g", "t", "y"], between=["g"], within=["t"], subject="id"))
+    expected = ttest_ind(changes["a"], -changes["b"], equal_var=False)  # The mean of two means.
+    pair = look_up(result, "pairs/1 - 0")
+    assert (pair["statistic"], pair["df"]) == pytest.approx((expected.statistic, expected.df))
+
+
+def test_dashes_and_colons_in_names_are_left_alone():
+    rows = [
+        (g, side, i * i % 7 + len(g))
+        for i, (g, side, _) in enumerate(product(["A - low", "B"], "LR", range(3)))
+    ]
+    summary = answer(long(rows, ["time: h", "side", "y"], between=["time: h", "side"]))["summary"]
+    assert "A - low − B" in summary
+    assert "time: h × side" in summary
+
+
+def test_a_unit_moves_from_the_names_to_the_numbers():
+    columns = {f"{name} (ng/mL)": values for name, values in GROUPS.items()}
+    report = report_of(wide("anova", columns, unit="ng/mL", measure="IL-6", control="A (ng/mL)"))
+    difference = np.mean(GROUPS["C"]) - np.mean(GROUPS["A"])
+    assert report.headline.name.endswith("C − A")
+    assert report.headline.value == f"{difference:.2f} ng/mL"
+    assert report.figures[0].panels[0].y.label == "IL-6 (ng/mL)"
+    assert "(ng/mL)" not in report.summary

@@ -6,7 +6,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.stats import chi2_contingency
 from scipy.stats.contingency import odds_ratio
 
-from tests.support import answer, refusal, triple
+from tests.support import answer, refusal, report_of, triple
 
 
 def table(counts, **keys):
@@ -135,3 +135,46 @@ def test_no_events_at_all_still_bound_the_difference():
 )
 def test_a_bad_count_is_named(data, words):
     assert words in refusal({"analysis": "contingency", **data}).message
+
+
+def pasted(text, **keys):
+    return answer({"analysis": "contingency", "data": {"text": text}, **keys})
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("Arm,Event,N\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]]),
+        ("Arm,Total,Died\nDrug,50,12\nPlacebo,50,25", [[12, 38], [25, 25]]),
+        ("Arm,Y,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
+        ("Arm,Yes,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
+        ("Arm,Yes,No,% yes\nDrug,12,38,24\nPlacebo,25,25,50", [[12, 38], [25, 25]]),
+        ("Arm,5% saline,9 % saline\nDrug,12,38\nPlacebo,25,25", [[12, 38], [25, 25]]),
+        (
+            "Surgery,Back,Free\nPartial,12,30\nSubtotal,8,33\nTotal,3,40",
+            [[12, 30], [8, 33], [3, 40]],
+        ),
+        ("Arm,Yes,No\nDrug,13,38\nPlacebo,25,25\nTotal,37,63", [[13, 38], [25, 25]]),
+    ],
+)
+def test_totals_and_percentages_are_told_from_counts(text, counts):
+    assert pasted(text)["counts"] == counts
+
+
+@pytest.mark.parametrize("unit", ["", " mg"])
+def test_the_trend_follows_the_dose_and_not_the_order_of_the_rows(unit):
+    dead = {10: 5, 0: 1, 100: 9}
+    text = "dose,out,n\n" + "".join(
+        f"{x}{unit},dead,{k}\n{x}{unit},alive,{10 - k}\n" for x, k in dead.items()
+    )
+    result = pasted(text, row="dose", column="out", count="n", ordered=True)
+    assert result["tests"]["trend"]["statistic"] == pytest.approx(12.8)  # R's prop.trend.test
+
+
+def test_an_outcome_is_called_rare_only_if_it_is_in_both_groups():
+    report = report_of({"analysis": "contingency", "counts": [[8, 2], [10, 9990]]})
+    assert "The outcome is common" in report.sections[0].blocks[2].text
+
+
+def test_one_in_a_million_is_not_printed_as_none():
+    assert "(< 0.001%)" in table([[1, 999_999], [10, 999_990]])["summary"]

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 from hypothesis import assume, given
@@ -141,3 +142,39 @@ def test_a_refusal_names_the_field_and_the_fault(keys, field, words):
     error = refusal({"analysis": "effect", **keys})
     assert error.field == field
     assert words in error.message
+
+
+@pytest.mark.parametrize(("f", "df", "df2", "n"), [(12, 3, 57, 20), (7.5, 1, 36, 28)])
+def test_a_published_f_keeps_its_own_error_df(f, df, df2, n):
+    published = {"statistic": "f", "value": f, "df": df, "df2": df2, "n": n}
+    effects = answer({"analysis": "effect", "published": published})["effects"]
+    assert effects["partial_eta_squared"]["value"] == pytest.approx(f * df / (f * df + df2))
+    omega = (f - 1) * df / (f * df + df2 + 1)  # R's effectsize::F_to_omega2
+    assert effects["partial_omega_squared"]["value"] == pytest.approx(omega, rel=0.03)
+
+
+@pytest.mark.parametrize("n", [4, 5, 6, 8])
+def test_the_rank_biserial_interval_holds_its_level_over_all_sign_patterns(n):
+    intervals = [
+        answer(
+            wide(
+                "effect",
+                {"x": [sign * rank for rank, sign in enumerate(signs, 1)]},
+                design="one_sample",
+            )
+        )["effects"]["rank_biserial"]
+        for signs in product((-1, 1), repeat=n)
+    ]
+    assert sum(x["low"] <= 0 <= x["high"] for x in intervals) / 2**n >= 0.93
+
+
+def test_a_steady_group_is_not_rounded_to_nothing():
+    columns = {"A": [0.011, 0.014, 0.012, 0.018, 0.013], "B": [120, 480, 300, 950, 610]}
+    assert "A (M = 0.0136, SD = 0.0027," in answer(wide("effect", columns))["summary"]
+
+
+def test_columns_that_look_paired_are_pointed_out():
+    folds = [0.82, 0.79, 0.91, 0.85, 0.78, 0.88]
+    together = {"A": folds, "B": [x + 0.02 for x in folds]}
+    assert "paired" in answer(wide("effect", together))["notes"][0]
+    assert answer(wide("effect", {name: sorted(x) for name, x in together.items()}))["notes"] == []

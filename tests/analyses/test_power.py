@@ -91,3 +91,20 @@ def test_the_justification_has_all_that_a_board_asks_for():
 )
 def test_an_unreachable_goal_gets_its_reason(keys, words):
     assert words in refusal(TWO_MEANS | keys).message
+
+
+@pytest.mark.parametrize(
+    ("design", "least_n", "least_p"),
+    [("paired_means", 6, "0.0625"), ("two_means", 4, "0.1")],  # From R's wilcox.test.
+)
+def test_a_rank_test_needs_enough_cases_to_reach_alpha(design, least_n, least_p):
+    plan = {"analysis": "power", "design": design, "effect": 5, "rank_test": True}
+    assert answer(plan | {"power": 0.8})["n"] == least_n
+    assert f"at least {least_p} " in refusal(plan | {"n": least_n - 1}).message
+
+
+def test_the_justification_names_the_outcome_and_its_unit():
+    keys = {"difference": 5, "sd": 12, "power": 0.8, "measure": "blood pressure", "unit": "mmHg"}
+    summary = answer(TWO_MEANS | keys | {"effect_source": "A pilot study."})["summary"]
+    assert "a difference of 5 mmHg in blood pressure (SD 12 mmHg;" in summary
+    assert "based on a pilot study. " in summary

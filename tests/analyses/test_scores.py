@@ -102,3 +102,33 @@ def test_predictions_on_one_test_set():
     )
     by_mcc = answer(wide("scores", columns, across="cases", truth="truth", metric="mcc"))
     assert by_mcc["models"][1]["score"]["value"] == pytest.approx(matthews_corrcoef(truth, second))
+
+
+def test_two_models_over_data_sets_take_the_exact_sign_test():
+    result = answer(wide("scores", {"A": [5, 6, 7, 8], "B": [1, 2, 3, 4]}, across="datasets"))
+    assert result["tests"]["sign"]["p"] == pytest.approx(binomtest(4, 4).pvalue)
+    assert result["tests"]["friedman"]["p"] < 0.05
+    assert not result["pairs"][0]["differs"]
+
+
+def test_four_disagreements_do_not_make_a_winner():
+    truth = [0, 1] * 50
+    columns = {"truth": truth, "A": truth, "B": [1, 0, 1, 0, *truth[4:]]}
+    pair = answer(wide("scores", columns, across="cases", truth="truth"))["pairs"][0]
+    assert pair["verdict"] == "undecided"  # McNemar's exact p is .125.
+
+
+def test_the_verdict_reads_from_the_better_models_side():
+    columns = {"A": BASE, "B": BASE + 0.05 + NOISE}
+    report = report_of(
+        wide("scores", columns, across="splits", test_to_train=0.25, smallest_effect=0.02)
+    )
+    assert report.verdict.title == "B is better than A, by enough to matter"
+    assert "−" not in report.verdict.text
+    assert report.summary.endswith(report.verdict.text)
+
+
+def test_the_classic_test_is_said_to_overstate_only_where_it_does():
+    columns = {"A": BASE, "B": BASE + 0.01 + NOISE / 10}
+    report = report_of(wide("scores", columns, across="splits", test_to_train=0.25))
+    assert report.highlights[1].detail == "ignores the pairing"

@@ -7,9 +7,9 @@ import pyreadstat
 import pytest
 
 from effectlab.data import limits
-from effectlab.data.editing import as_columns
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
+from effectlab.data.sources import as_columns
 from effectlab.errors import InputError
 from effectlab.progress import CancelledError
 from tests.support import answer

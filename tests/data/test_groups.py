@@ -89,3 +89,27 @@ def test_a_label_written_once_holds_for_its_block():
     found, dropped, notes = groups({"text": "g\ty\nCtrl\t1\n\t2\n\t4\nDrug\t5\n\t7"})
     assert (found, dropped) == ([("Ctrl", 3), ("Drug", 2)], 0)
     assert "written once" in notes
+
+
+@pytest.mark.parametrize("mark", ["<0.5", "ND", "(3.1)", "3*", "OOM"])
+def test_a_group_of_mostly_failed_measurements_does_not_vanish(mark):
+    text = f"Ctrl,Low,High\n1,2,{mark}\n2,3,{mark}\n3,4,6\n2,5,{mark}"
+    assert f"“{mark}” in row 1" in refusal({"analysis": "anova", "data": {"text": text}}).message
+
+
+def test_a_column_that_is_left_out_is_named():
+    text = "Ctrl,Low,High\n1,2,none\n2,3,none\n3,5,none"
+    assert "“High”" in answer({"analysis": "anova", "data": {"text": text}})["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Mouse,Ctrl,Low\n1,3,4\n2,4,5\n3,3.5,7", ["Ctrl", "Low"]),
+        ("Case,Control\n14,3\n12,4\n17,3", ["Case", "Control"]),
+    ],
+)
+def test_a_column_that_numbers_the_rows_is_no_group(text, names):
+    result = answer({"analysis": "anova", "data": {"text": text}})
+    assert [group["name"] for group in result["groups"]] == names
+    assert propose(load(DataSource(text=text))).measures == names

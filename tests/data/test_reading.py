@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from effectlab.data.editing import as_columns
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
+from effectlab.data.sources import as_columns
+from effectlab.data.units import units_of
 from tests.support import answer, refusal
 
 CLEAN = {"dose": ["None", "None", "Low", "Low"], "y": [1.5, 2.0, -3.25, 1200.0]}
@@ -290,3 +291,48 @@ def test_a_long_text_reads_as_a_short_one(cells, separator):
 
 def test_an_accent_typed_apart_from_its_letter_is_the_same_label():
     assert pasted("g\ty\ntrait\u00e9\t1\ntraite\u0301\t2")["g"] == ["trait\u00e9"] * 2
+
+
+MICE = "10.1,12.4\n9.5,13.1\n10.8,12.2\n9.9,12.9\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B\n" + MICE + "10.075,12.65,Mean\n0.544,0.42,SD",
+        "A,B\n" + MICE + "10.075,12.65\n0.544,0.42",
+        "A,B\n" + MICE + "10.1,12.7\n0.3,0.2",
+        "A,B\n" + MICE + "10.075,12.65",
+        *(
+            "id,A,B\n" + "".join(f"m{i},{line}\n" for i, line in enumerate(MICE.split())) + footer
+            for footer in (
+                "Mean (n=4),10.075,12.65\nSD,0.544,0.42",
+                "Mean (g),10.075,12.65\nSD (g),0.544,0.42",
+                "Group mean,10.075,12.65",
+            )
+        ),
+    ],
+)
+def test_rows_of_means_and_sds_are_no_data(text):
+    assert pasted(text.replace("A,B\n10.1,12.4\n", "A,B,\n10.1,12.4\n"))["A"] == [
+        10.1,
+        9.5,
+        10.8,
+        9.9,
+    ]
+
+
+def test_a_value_that_happens_to_be_the_mean_is_data():
+    assert pasted("A,B\n10.1,5.5\n9.9,5.7\n10.0,5.6\n10.0,5.6")["A"] == [10.1, 9.9, 10.0, 10.0]
+
+
+def test_a_ragged_csv_without_trailing_commas():
+    assert pasted("A,B,C\n1,2,3\n2,3,4\n4\n5") == {"A": [1, 2, 4, 5], "B": [2, 3], "C": [3, 4]}
+
+
+def test_a_row_of_units_is_kept_for_the_report():
+    table = load(
+        DataSource(text="id;Weight;Cells;Dose (mg)\n;[kg];10^3/µL;-\n1;70,5;1,2;3\n2;80,1;1,3;4")
+    )
+    assert table.rows == 2
+    assert units_of(table) == {"Weight": "kg", "Cells": "10^3/µL", "Dose (mg)": "mg"}

@@ -177,7 +177,7 @@ def test_copy_as_request_reruns_the_analysis(app):
     app.paste(TWO + "\n7\t1").select(0, 0).type_cells("0.5").select(3, 0).choose(
         "Leave rows out", app.grid
     ).set("smallest_effect", "1")
-    app.choose("Copy as request")
+    app.choose("Copy as a JSON request")
     assert answer(json.loads(QApplication.clipboard().text())) == as_json(app.result)
 
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible
@@ -211,7 +213,7 @@ def test_the_iris_experiment_streams_cancels_resumes_and_reaches_its_verdict(app
     app.click("Resume")
     assert [
         part
-        for part in ["Undecided", "0.944", "Why the two analyses differ"]
+        for part in ["Undecided", "0.944", "Why there are two analyses"]
         if part not in app.text()
     ] == []
     assert app.set("metric", "Accuracy").result.finished_splits == 100
@@ -224,3 +226,50 @@ def test_own_data_are_checked_before_the_run_and_closing_mid_run_leaves_nothing(
     assert "“id” looks like an id" in app.text()
     app.set("splits", "9000").click("Run", settle=False)
     assert app.tab.run_bar.running
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_tab_goes_through_the_inputs_and_then_the_answer_from_the_top(app, name):
+    app.go_to(name).window.tab_bar.setFocus()
+    stops = []
+    for _ in range(200):
+        app.press(Qt.Key.Key_Tab, Qt.KeyboardModifier.NoModifier)
+        if (widget := QApplication.focusWidget()) is app.window.tab_bar:
+            break
+        stops += [] if widget in stops else [widget]
+    fields = [x.editor for x in app.tab.form.fields.values() if x.editor in stops]
+    assert [x for x in stops if x in fields] == fields
+    in_answer = [x for x in stops if app.tab.report_view.area.widget().isAncestorOf(x)]
+    assert stops[-len(in_answer) :] == in_answer
+    page = app.tab.report_view.area.widget()
+    tops = [x.mapTo(page, QPoint()).y() for x in in_answer]
+    assert all(later > earlier - 16 for earlier, later in pairwise(tops))
+
+
+def test_three_groups_go_from_the_clipboard_to_the_paper_by_keys_alone(app):
+    QApplication.clipboard().setText(
+        "Vehicle (ng/mL)\tLow (ng/mL)\tHigh dose 10 µM (ng/mL)\n" + THREE_GROUPS.partition("\n")[2]
+    )
+    both = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    app.press(Qt.Key.Key_2).press(Qt.Key.Key_V).press(Qt.Key.Key_C, both)
+    assert "Vehicle − Low = 1.75 ng/mL" in QApplication.clipboard().text()
+    assert app.grid.columnViewportPosition(3) <= app.grid.viewport().width()
+    app.press(Qt.Key.Key_L, both)
+    assert "n = 4, 3 and 4" in QApplication.clipboard().text()
+    app.press(Qt.Key.Key_F, both)
+    assert not QApplication.clipboard().image().isNull()
+    app.tab.report_view.summary.copy_button.setFocus()
+    app.press(Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
+    assert QApplication.clipboard().text().startswith("Welch's ANOVA")
+
+
+def test_fold_scores_ask_for_the_number_of_folds(app):
+    app.go_to("experiment").choose("scores from ten folds", app.tab).set("_folds", "")
+    assert "number of folds" in app.message_by("_folds")
+    assert app.set("_folds", "5").result.comparison.test_to_train == 0.25
+
+
+def test_a_drop_out_typed_as_a_fraction_is_queried(app):
+    app.go_to("power").set("dropout", "0.15")
+    assert "Type 15 for 15%" in app.message_by("dropout")
+    assert app.set("dropout", "15").result.enrol == 108  # 91 / 0.85, rounded up.

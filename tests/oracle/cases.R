@@ -46,7 +46,7 @@ rank <- wilcox.test(x, y, paired = TRUE, conf.int = TRUE)
 add("pairs", list(analysis = "effect", design = "paired", data = columns(list(x = x, y = y))), c(
   size("cohens_dz", limits(cohens_d(x - y))), size("hedges_gz", limits(hedges_g(x - y))),
   size("point_biserial", limits(t_to_r(t.test(x - y)$statistic, 15))),
-  size("rank_biserial", limits(rank_biserial(x, y, paired = TRUE))),
+  at("effects/rank_biserial", value = rank_biserial(x, y, paired = TRUE)[[1]]),
   size("hodges_lehmann", c(rank$estimate, rank$conf.int)),
   at("tests/wilcoxon", statistic = rank$statistic, p = rank$p.value)), 1e-5)
 add("pairs from summaries", list(
@@ -190,7 +190,7 @@ add("simple effects", anova_of(d, between = c("A", "B"), posthoc = "tukey", comp
   at("simple_effects/A | b2", p = joint_tests(fit, by = "B")$p.value[2]),
   at("pairs/a1 - a3 | b2", p = slices[[2]]$p.value[2], `difference/low` = slices[[2]]$lower.CL[2])), 1e-4)
 fit <- lm(y ~ age + A + B, d)
-add("covariate, main effects only", anova_of(d, between = c("A", "B"), covariates = I("age"), interactions = FALSE), c(
+add("covariate, main effects only", anova_of(d, between = c("A", "B"), covariates = I("age"), interactions = FALSE, posthoc = "tukey"), c(
   at("terms/A", p = car::Anova(fit, type = 3)["A", "Pr(>F)"]), rows_of("pairs", pairs(emmeans(fit, "A")), three("a")),
   estimate("families/#1/means/b1/mean", summary(emmeans(fit, "B"))[1, c("emmean", "lower.CL", "upper.CL")]),
   at("tests/shapiro", statistic = shapiro.test(resid(fit))$statistic)), 1e-4)

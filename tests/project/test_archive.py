@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from effectlab.data.editing import as_columns
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
+from effectlab.data.sources import as_columns
 from effectlab.errors import InputError
 from effectlab.project.archive import open_project, save
 from effectlab.project.model import Project, StoredAnalysis, StoredData

@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from effectlab.analyses.anova.request import Request
-from effectlab.data import groups
-from effectlab.data.groups import Observations
+from effectlab.data import long, wide
 from effectlab.data.load import load
+from effectlab.data.observations import Observations
 from effectlab.data.picker import Picker, position_of
 from effectlab.data.table import distinct_names
 from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress
-from stats.linear_model import Cells, CollinearError, Model, all_terms, crossed
+from stats import unpooled
+from stats.cells import Cells
+from stats.linear_model import CollinearError, Model, all_terms, crossed
 from stats.moments import Moments
 from stats.ranks import Ranking, rank_together
-from stats.results import Floats
+from stats.results import Contrast, Floats
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Design:
     @property
     def can_unpool(self) -> bool:
         """Whether every cell's own variance can stand in for the pooled one."""
-        return self.model.saturated and bool(self.model.cells.n.min() > 1)
+        return self.model.cells.have_own_variances
 
     @cached_property
     def ordered(self) -> list[Floats]:
@@ -73,6 +75,11 @@ class Design:
             for side in (self.between, self.within)
         )
         return between, within
+
+    def contrast(self, cells: Floats, conditions: Floats, pooled: bool) -> Contrast:
+        if pooled or not self.can_unpool:
+            return self.model.contrast(cells, conditions)
+        return unpooled.contrast(self.model, cells, conditions)
 
     def pick(self, factor: str, level: int) -> Floats:
         return np.eye(len(self.factors[factor]))[level]
@@ -114,23 +121,25 @@ def design_of(request: Request, progress: Progress) -> Design:
 
 def _observations(request: Request, picker: Picker) -> Observations:
     if request.value is None:
-        names = picker.number_columns() if request.columns is None else request.columns
+        names = wide.columns_to_compare(picker, request.columns)
         if len(names) < 2:
             raise InputError("columns", f"Choose at least 2 columns of numbers, not {len(names)}.")
-        return (groups.wide_repeated if request.repeated else groups.wide_groups)(picker, names)
+        return (wide.wide_repeated if request.repeated else wide.wide_groups)(
+            picker, names, request.unit
+        )
     between = [(name, "between") for name in request.between]
     if not request.within:
         unit = (request.average_within, "average_within") if request.average_within else None
         if request.subject and not unit:
             _refuse_repeated_subjects(picker, request.subject)
-        return groups.long_groups(picker, request.value, between, request.covariates, unit)
+        return long.long_groups(picker, request.value, between, request.covariates, unit)
     if request.average_within not in (None, request.subject):
         raise InputError(
             "average_within", "With repeated measures, replicates are averaged within the subject."
         )
     within = [(name, "within") for name in request.within]
     average = request.average_within is not None
-    return groups.long_repeated(
+    return long.long_repeated(
         picker, request.value, request.subject or "", within, between, request.covariates, average
     )
 
@@ -142,8 +151,7 @@ def _refuse_repeated_subjects(picker: Picker, name: str) -> None:
         raise InputError(
             "subject",
             f"Subject {quoted(subjects.levels[rows.argmax()])} has {rows.max()} rows. Name what "
-            "was "
-            "repeated as a within factor, or average the rows as technical replicates.",
+            "was repeated as a within factor, or average the rows as technical replicates.",
         )
 
 

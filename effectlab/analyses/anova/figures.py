@@ -1,14 +1,14 @@
 import numpy as np
 
+from effectlab.analyses.anova.methods_text import pair_methods
 from effectlab.analyses.anova.request import Request
-from effectlab.analyses.anova.result import Anova, Family
-from effectlab.analyses.anova.sentences import shown
-from effectlab.phrases import listing
+from effectlab.analyses.anova.result import Anova
+from effectlab.analyses.anova.significance_marks import significance_marks
+from effectlab.phrases import listing, quantity
 from effectlab.report import plots
 from effectlab.report.figure import (
     Axis,
     Band,
-    Caption,
     Dots,
     Figure,
     Intervals,
@@ -17,15 +17,20 @@ from effectlab.report.figure import (
     Panel,
     categories,
 )
-from effectlab.report.formats import P_VALUE, level, percent
-from effectlab.report.methods import method
-from effectlab.report.text import SMALL_N, P
+from effectlab.report.formats import percent
+from effectlab.report.text import SMALL_N
 
 _MOST_CELLS = 60
-_MOST_BRACKETS = 6
 _MOST_FOREST_ROWS = 45
 _MOST_RESIDUALS = 2_000
 _STYLES = {"points": plots.spread, "box": plots.box, "violin": plots.violin}
+_STYLES_IN_WORDS = {
+    "points": "Dots are individual values",
+    "box": (
+        "Boxes show the median and quartiles, whiskers the values within 1.5 interquartile ranges"
+    ),
+    "violin": "Violins show the distribution of the values",
+}
 
 
 def figures(request: Request, result: Anova) -> list[Figure]:
@@ -36,24 +41,18 @@ def figures(request: Request, result: Anova) -> list[Figure]:
             found.append(_interaction(request, result))
     if pairs := [*result.pairs, *(result.contrasts or [])][:_MOST_FOREST_ROWS]:
         panel = plots.forest(
-            {shown(pair.name): pair.difference for pair in pairs},
-            f"Difference in {result.measure or 'means'}",
+            {pair.title: pair.difference for pair in pairs},
+            quantity(f"Difference in {result.measure or 'means'}", request.unit),
             request.smallest_effect,
         )
         legend = (
             f"Differences with simultaneous {percent(request.confidence)} confidence intervals "
-            f"({_methods(result)})."
+            f"({listing(pair_methods(result))})."
         )
         found.append(Figure("Differences", [panel], legend, plots.forest_height(len(pairs))))
     if result.residuals is not None and result.design.observations:
         found.append(_residuals(result.design.observations.values, result.residuals))
     return found
-
-
-def _methods(result: Anova) -> str:
-    return listing(
-        dict.fromkeys(method(family.method).name for family in result.families if family.pairs)
-    )
 
 
 def _groups(request: Request, result: Anova) -> Figure:
@@ -80,7 +79,7 @@ def _groups(request: Request, result: Anova) -> Figure:
 
     reach = [x for group in groups for x in (group.mean.value, group.mean.low, group.mean.high)]
     reach += [x for values in design.ordered if len(values) for x in values[[0, -1]]]
-    tests, explained = _test_marks(
+    tests, explained = significance_marks(
         request, result, float(np.nanmin(reach)), float(np.nanmax(reach))
     )
     names = [
@@ -89,109 +88,32 @@ def _groups(request: Request, result: Anova) -> Figure:
     ]
     factor_label = " and ".join(design.factors) if request.value else ""
     panel = Panel(
-        [*marks, *tests], categories(names, factor_label), Axis(result.measure or "Value")
+        [*marks, *tests],
+        categories(names, factor_label),
+        Axis(quantity(result.measure or "Value", request.unit)),
     )
 
-    sizes = [group.n for group in groups]
-    n = f"{sizes[0]:,} each" if len(set(sizes)) == 1 else listing(f"{size:,}" for size in sizes)
-    what = {
-        "points": "Violins show the distribution of the values"
-        if max(sizes) > plots.MOST_DOTS
-        else "Dots are individual values",
-        "box": (
-            "Boxes show the median and quartiles, whiskers the values within 1.5 interquartile "
-            "ranges"
-        ),
-        "violin": "Violins show the distribution of the values",
-    }[request.plot] + ", and lines join each subject's values" * joined
-    averaged = (
-        f", each the mean of its technical replicates ({result.replicates:,} in all)"
-        if result.replicates
+    subject = (
+        f"{result.measure} by {factor_label or ('condition' if design.within else 'group')}."
+        if result.measure
         else ""
     )
-    bars = (
-        f"oints and bars are means with {percent(request.confidence)} confidence intervals "
-        f"({SMALL_N} = {n}{averaged})."
-    )
-    legend = f"{what}. Solid p{bars}" if design.ordered else f"P{bars}"
-    return Figure("Groups", [panel], f"{legend} {explained}".strip(), 1.1)
+    legend = f"{subject} {_groups_legend(request, result, joined)} {explained}".strip()
+    return Figure("Groups", [panel], legend, 1.1)
 
 
-def _positions(result: Anova, family: Family) -> list[int] | None:
-    """Where a family's levels stand among the cells; None if its means average over several."""
-    factors = result.design.factors
-    if len(factors) != 1 + (family.at is not None) or result.design.covariates:
-        return None
-    cells = np.arange(len(result.groups)).reshape([len(levels) for levels in factors.values()])
-    if family.at is None:
-        return cells.tolist()
-    other = next(name for name in factors if name != family.factor)
-    return (
-        cells.take([factors[other].index(family.at)], list(factors).index(other)).ravel().tolist()
-    )
-
-
-def _test_marks(request: Request, result: Anova, low: float, high: float) -> tuple[list[Mark], str]:
-    """Brackets from the very comparisons in the table; letters where there would be too many."""
-    placed = [
-        (family, at)
-        for family in result.families
-        if family.pairs and (at := _positions(result, family))
-    ]
-    brackets = [
-        (*sorted((at[i], at[j])), pair.test.p)
-        for family, at in placed
-        for (i, j), pair in zip(family.positions, family.pairs, strict=True)
-        if pair.test.defined
-    ]
-    step, name, alpha = 0.11 * ((high - low) or 1), _methods(result), level(request.alpha)
-    explained = f"Brackets give adjusted {P} values ({name})."
-    if len(brackets) > _MOST_BRACKETS:
-        brackets = [bracket for bracket in brackets if bracket[2] < request.alpha]
-        explained = (
-            f"Brackets give the adjusted {P} values below {alpha} ({name})."
-            if brackets
-            else f"No adjusted {P} value is below {alpha} ({name})."
-        )
-    if len(brackets) > _MOST_BRACKETS + 2 and all(
-        mean.letters for family, _ in placed for mean in family.means
-    ):
-        letters: list[Mark] = [
-            Caption(x, high + step / 2, mean.letters or "")
-            for family, at in placed
-            for x, mean in zip(at, family.means, strict=True)
-        ]
-        within = " within a family" * (len(placed) > 1)
-        return [
-            *letters,
-            Dots([0], [high + step], opacity=0),
-        ], f"Groups{within} that share no letter differ at α = {alpha} ({name})."
-    marks: list[Mark] = []
-    tiers: list[list[tuple[float, float]]] = []
-    for left, right, p in sorted(brackets, key=lambda bracket: bracket[1] - bracket[0]):
-        tier = next(
-            (i for i, spans in enumerate(tiers) if all(right <= a or left >= b for a, b in spans)),
-            len(tiers),
-        )
-        tiers += [[]] * (tier == len(tiers))
-        tiers[tier].append((left, right))
-        y, written = high + step * (tier + 0.7), P_VALUE(p)
-        marks.append(
-            Line(
-                [left + 0.04] * 2 + [right - 0.04] * 2,
-                [y - step / 5, y, y, y - step / 5],
-                width=0.8,
-            )
-        )
-        marks.append(
-            Caption(
-                (left + right) / 2, y, f"p {written}" if written[0] in "<>" else f"p = {written}"
-            )
-        )
-    headroom: list[Mark] = [Dots([0], [high + step * len(tiers)], opacity=0)]
-    return marks + headroom, explained if placed and (
-        brackets or explained.startswith("No")
-    ) else ""
+def _groups_legend(request: Request, result: Anova, joined: bool) -> str:
+    sizes = [group.n for group in result.groups]
+    n = f"{sizes[0]:,} each" if len(set(sizes)) == 1 else listing(f"{size:,}" for size in sizes)
+    if result.replicates:
+        n += f", each the mean of its technical replicates ({result.replicates:,} in all)"
+    means = f"are means with {percent(request.confidence)} confidence intervals ({SMALL_N} = {n})."
+    if not result.design.ordered:
+        return f"Points and bars {means}"
+    crowded = request.plot == "points" and max(sizes) > plots.MOST_DOTS
+    shown = _STYLES_IN_WORDS["violin" if crowded else request.plot]
+    lines = ", and lines join each subject's values" if joined else ""
+    return f"{shown}{lines}. The points with bars {means}"
 
 
 def _interaction(request: Request, result: Anova) -> Figure:
@@ -215,7 +137,13 @@ def _interaction(request: Request, result: Anova) -> Figure:
     )
     return Figure(
         "Interaction",
-        [Panel(marks, categories(levels, across), Axis(result.measure or "Value"))],
+        [
+            Panel(
+                marks,
+                categories(levels, across),
+                Axis(quantity(result.measure or "Value", request.unit)),
+            )
+        ],
         legend,
     )
 

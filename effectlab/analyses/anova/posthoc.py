@@ -1,20 +1,21 @@
-"""Marginal means, pairwise comparisons, simple effects and custom contrasts."""
+"""Marginal means, pairwise comparisons and simple effects."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise
 from string import ascii_letters
 
 import numpy as np
 
 from effectlab.analyses.anova.design import Design
-from effectlab.analyses.anova.request import CustomContrast, Request
+from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Comparison, Family, Mean, Term
 from effectlab.data.picker import position_of
+from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from effectlab.phrases import quoted
-from stats import max_t, multiple_comparisons, rank_tests, standardized
+from stats import max_t, multiple_comparisons, rank_tests, standardized, unpooled
 from stats.anova import f_ratio
 from stats.linear_model import term_basis
 from stats.means import Pairs
@@ -24,8 +25,9 @@ from stats.results import Contrast, Estimate, Floats
 from stats.verdict import outcome_of
 
 MOST_LEVELS_COMPARED = 50
-_UNPOOLED = {"games_howell": "tukey", "dunnett_welch": "dunnett"}
+_POOLED_FORMS = {"games_howell": "tukey", "dunnett_welch": "dunnett"}
 
+POOLED = tuple(_POOLED_FORMS.values())
 Held = dict[str, Floats]  # Weights for the factors that are held at one level.
 
 
@@ -54,7 +56,8 @@ def families(request: Request, design: Design, notes: list[str]) -> list[Family]
 
 
 def simple_effects(request: Request, design: Design) -> list[Term]:
-    factor, model = design.factor(request.compare or "", "compare"), design.model
+    factor = design.factor(request.compare or "", "compare")
+    model = design.model
     basis = term_basis((0,), [len(design.factors[factor])]).T
     found = []
     for at, held in _slices(request, design):
@@ -65,31 +68,12 @@ def simple_effects(request: Request, design: Design) -> list[Term]:
             (cells[:1], conditions) if factor in design.within else (cells, conditions[:1])
         )
         conditions = (conditions / np.linalg.norm(conditions, axis=1, keepdims=True)).T
-        ss = model.sum_of_squares(model.cell_hypothesis(cells), conditions)
-        found.append(Term(f"{factor} | {at}", f_ratio(model, ss, len(cells), conditions)))
+        hypothesis = model.cell_hypothesis(cells)
+        name = f"{factor} | {at}"
+        ratio = f_ratio(model, model.sum_of_squares(hypothesis, conditions), len(cells), conditions)
+        welch = unpooled.term_test(model, hypothesis, conditions) if design.can_unpool else None
+        found.append(Term(name, name, ratio, welch=welch))
     return found
-
-
-def custom_contrasts(request: Request, design: Design) -> list[Comparison]:
-    unpooled = design.can_unpool and request.posthoc not in _UNPOOLED.values()
-    contrasts = [
-        design.model.contrast(
-            *_custom_weights(design, given), pooled=not unpooled or bool(design.within)
-        )
-        for given in request.contrasts
-    ]
-    adjusted = multiple_comparisons.by_holm(contrasts, request.confidence)
-    return [
-        _comparison(
-            request,
-            given.name or f"Contrast {number}",
-            found,
-            _model_d(design, contrast, request.confidence),
-        )
-        for number, (given, contrast, found) in enumerate(
-            zip(request.contrasts, contrasts, adjusted, strict=True), 1
-        )
-    ]
 
 
 def _controls(request: Request, design: Design, compared: list[str]) -> dict[str, int]:
@@ -99,7 +83,9 @@ def _controls(request: Request, design: Design, compared: list[str]) -> dict[str
         (factor, index) for factor in compared for index in range(len(design.factors[factor]))
     ]
     names = [design.factors[factor][index] for factor, index in owners]
-    factor, index = owners[position_of(request.control, names, "control", "group")]
+    factor, index = owners[
+        position_of(without_unit(request.control, request.unit), names, "control", "group")
+    ]
     return {factor: index}
 
 
@@ -118,15 +104,14 @@ def _method(
     method = default if request.posthoc in (None, "paired_t") else str(request.posthoc)
     if method == "dunn" and not (design.is_one_way and design.observations):
         raise InputError("posthoc", "Dunn's test needs the raw values of a one-way design.")
-    if method in _UNPOOLED and not design.can_unpool:
-        cause = (
-            "A group of one has no variance of its own"
-            if design.model.saturated
-            else "Means adjusted by the model have no variances of their own"
+    if method in _POOLED_FORMS and not design.can_unpool:
+        note = (
+            "A group this small has no variance of its own, so the comparisons pool the variance "
+            f"({_POOLED_FORMS[method].title()})."
         )
-        note = f"{cause}, so the comparisons pool the variance ({_UNPOOLED[method].title()})."
-        notes += [note] * (note not in notes)
-        return _UNPOOLED[method]
+        if note not in notes:
+            notes.append(note)
+        return _POOLED_FORMS[method]
     return method
 
 
@@ -151,13 +136,13 @@ def _family(
     held: Held,
 ) -> Family:
     levels, confidence = design.factors[factor], request.confidence
-    pooled = not design.can_unpool or method in _UNPOOLED.values() or factor in design.within
+    pooled = request.posthoc in POOLED
 
     def contrast(first: int, second: int | None = None) -> Contrast:
         weights = design.pick(factor, first) - (
             0 if second is None else design.pick(factor, second)
         )
-        return design.model.contrast(*design.weights(held | {factor: weights}), pooled)
+        return design.contrast(*design.weights(held | {factor: weights}), pooled)
 
     means = [Mean(name, contrast(index).estimate(confidence)) for index, name in enumerate(levels)]
     if method == "none":
@@ -188,7 +173,13 @@ def _family(
     ]
     suffix = "" if at is None else f" | {at}"
     pairs = [
-        _comparison(request, f"{levels[i]} - {levels[j]}{suffix}", found, size)
+        comparison(
+            request,
+            f"{levels[i]} - {levels[j]}{suffix}",
+            f"{levels[i]} − {levels[j]}{suffix}",
+            found,
+            size,
+        )
         for (i, j), found, (_, size) in zip(positions, adjusted, sizes, strict=True)
     ]
     if not to_control and all(pair.test.defined for pair in pairs):
@@ -199,10 +190,12 @@ def _family(
     return Family(factor, at, method, sizes[0][0], means, pairs, positions)
 
 
-def _comparison(request: Request, name: str, found: Adjusted, size: Estimate) -> Comparison:
+def comparison(
+    request: Request, name: str, title: str, found: Adjusted, size: Estimate
+) -> Comparison:
     smallest = request.smallest_effect
     verdict = outcome_of(found.difference, smallest) if smallest else None
-    return Comparison(name, found.difference, found.test, size, verdict)
+    return Comparison(name, title, found.difference, found.test, size, verdict)
 
 
 def _dunn(
@@ -232,10 +225,10 @@ def _standardized(
         return "cohens_dav", standardized.cohens_dav(
             Pairs(design.moments[i], design.moments[j], difference), confidence
         )
-    return "model_d", _model_d(design, contrast, confidence)
+    return "model_d", model_d(design, contrast, confidence)
 
 
-def _model_d(design: Design, contrast: Contrast, confidence: float) -> Estimate:
+def model_d(design: Design, contrast: Contrast, confidence: float) -> Estimate:
     return standardized.model_d(
         contrast, design.model.residual_sd, design.model.error_df, confidence
     )
@@ -257,39 +250,3 @@ def _lettered(means: list[Mean], different: list[tuple[int, int]]) -> list[Mean]
         )
         for index, mean in enumerate(means)
     ]
-
-
-def _custom_weights(design: Design, given: CustomContrast) -> tuple[Floats, Floats]:
-    """Each name is a level, or levels of several factors; other factors are averaged over."""
-    if abs(sum(given.weights.values())) > 1e-9 * sum(map(abs, given.weights.values())):
-        raise InputError(
-            "contrasts",
-            f"The weights of a contrast add up to 0, not {sum(given.weights.values()):g}.",
-        )
-    known: dict[str, dict[str, int]] = {}
-    for choice in product(*([None, *range(len(levels))] for levels in design.factors.values())):
-        chosen = {name: i for name, i in zip(design.factors, choice, strict=True) if i is not None}
-        name = ", ".join(design.factors[factor][i] for factor, i in chosen.items())
-        if name in known and name in given.weights:
-            raise InputError(
-                "contrasts", f"{quoted(name)} is a level of two factors. Name whole cells instead."
-            )
-        known[name] = chosen
-    del known[""]
-    table = np.zeros((len(design.model.cells.n), math.prod(map(len, design.within.values()))))
-    for name, weight in given.weights.items():
-        chosen = list(known.values())[position_of(name, list(known), "contrasts", "level or cell")]
-        table += weight * np.outer(
-            *design.weights({f: design.pick(f, i) for f, i in chosen.items()})
-        )
-    row, column = np.unravel_index(np.argmax(np.abs(table)), table.shape)
-    cells, conditions = table[:, column], table[row] / (table[row, column] or 1)
-    if not table.any() or not np.allclose(
-        np.outer(cells, conditions), table, atol=1e-9 * np.abs(table).max()
-    ):
-        raise InputError(
-            "contrasts",
-            "A contrast must compare something, and weigh the repeated conditions alike in every "
-            "group.",
-        )
-    return cells, conditions

@@ -48,6 +48,7 @@ class Request(BaseRequest):
     contrasts: Annotated[list[CustomContrast], Field(max_length=100)] = []
 
     measure: Name = ""
+    unit: Name = ""
     plot: Literal["points", "box", "violin"] = "points"
     smallest_effect: Positive | None = None
     scale: ScaleName = "cohen"

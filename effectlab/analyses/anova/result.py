@@ -11,6 +11,7 @@ from stats.verdict import Outcome, Verdict
 @dataclass(frozen=True)
 class Term:
     name: str
+    title: str = field(metadata=NOT_PRINTED)  # The name, typeset.
     ratio: FRatio = field(metadata=INLINE)
     sizes: EffectSizes | None = field(metadata=INLINE, default=None)
     label: Label | None = None
@@ -18,10 +19,15 @@ class Term:
     welch: FTest | None = None
     unpooled_omega_squared: Estimate | None = None
 
+    @property
+    def is_interaction(self) -> bool:
+        return self.title != self.name
+
 
 @dataclass(frozen=True)
 class Comparison:
     name: str
+    title: str = field(metadata=NOT_PRINTED)
     difference: Estimate
     test: Test = field(metadata=INLINE)
     standardized: Estimate

@@ -4,16 +4,17 @@ from itertools import product, zip_longest
 
 import numpy as np
 
-from effectlab.analyses.anova import posthoc, sentences
+from effectlab.analyses.anova import contrasts, posthoc, sentences
+from effectlab.analyses.anova.caveats import caveats
 from effectlab.analyses.anova.design import Design, design_of
+from effectlab.analyses.anova.leading import leading_size
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Anova, Comparison, Term
 from effectlab.analyses.result import Group
-from effectlab.phrases import listing, quoted
+from effectlab.data.units import without_unit
 from effectlab.progress import Progress
 from stats import one_way
 from stats.anova import anova_table
-from stats.linear_model import term_basis
 from stats.results import Estimate, Floats, FTest, Test
 from stats.scales import label
 from stats.verdict import Verdict, judge
@@ -21,7 +22,9 @@ from stats.verdict import Verdict, judge
 
 def run(request: Request, progress: Progress) -> Anova:
     design = design_of(request, progress)
-    found, notes, terms = design.observations, list(design.notes), _terms(request, design)
+    found = design.observations
+    notes = list(design.notes)
+    terms = _terms(request, design)
     progress(0.5)
     residuals = (
         design.model.residuals(found.values, found.cell, found.covariate_table) if found else None
@@ -45,13 +48,13 @@ def run(request: Request, progress: Progress) -> Anova:
         families=families,
         pairs=pairs,
         simple_effects=posthoc.simple_effects(request, design) if request.at else None,
-        contrasts=posthoc.custom_contrasts(request, design) if request.contrasts else None,
+        contrasts=contrasts.custom_contrasts(request, design) if request.contrasts else None,
         verdict=_verdict(pairs, request.smallest_effect, n) if request.smallest_effect else None,
-        measure=request.measure or (found.measure if found else ""),
+        measure=request.measure or without_unit(found.measure if found else "", request.unit),
         design=design,
         residuals=residuals,
     )
-    result = replace(result, notes=[*notes, *_caveats(request, result)])
+    result = replace(result, notes=[*notes, *caveats(request, result)])
     return replace(result, summary=sentences.summary(request, result))
 
 
@@ -61,22 +64,20 @@ def _terms(request: Request, design: Design) -> list[Term]:
     terms = []
     for source in anova_table(design.model, shape, request.sums_of_squares, request.confidence):
         covariate = [] if source.covariate is None else [design.covariates[source.covariate]]
-        name = ":".join(
-            [*(between[i] for i in source.between), *covariate, *(within[i] for i in source.within)]
+        names = [
+            *(between[i] for i in source.between),
+            *covariate,
+            *(within[i] for i in source.within),
+        ]
+        term = Term(
+            ":".join(names),
+            " × ".join(names),
+            source.ratio,
+            source.sizes,
+            welch=source.unpooled_test,
+            unpooled_omega_squared=source.unpooled_omega_squared,
         )
-        # The unpooled methods weigh all cells alike, as type 3 does. With one between factor the
-        # types agree on the terms that hold it.
-        agree = request.sums_of_squares == 3 or (len(between) == 1 and bool(source.between))
-        welch = omega = None
-        if between and design.can_unpool and agree:
-            welch = design.model.unpooled_test(source.between, term_basis(source.within, shape))
-            omega = (
-                None
-                if within
-                else design.model.unpooled_omega_squared(source.between, request.confidence)
-            )
-        term = Term(name, source.ratio, source.sizes, None, welch, omega)
-        size = sentences.leading_size(design, term)[1]
+        size = leading_size(design, term)[1]
         terms.append(replace(term, label=label(size, "eta_squared", request.scale)))
     return terms
 
@@ -123,72 +124,3 @@ def _verdict(pairs: list[Comparison], smallest_effect: float, n: int) -> Verdict
         if found := [verdict for verdict in verdicts if verdict.outcome == outcome]:
             return max(found, key=lambda verdict: verdict.n_to_decide or math.inf)
     return None
-
-
-def _caveats(request: Request, result: Anova) -> list[str]:
-    design, notes = result.design, []
-    if flat := [quoted(term.name) for term in result.terms if term.ratio.error_ss == 0]:
-        notes.append(
-            f"There is no error variance for {listing(flat)}: the values have no spread beyond "
-            "the effects themselves. F, p and the standardized effects are undefined. Check that "
-            "the replicates are real and not copies."
-        )
-    elif any(
-        test and not test.defined for test in (result.tests.get("welch"), result.terms[0].welch)
-    ):
-        lacking = [quoted(group.name) for group in result.groups if not group.sd > 0]
-        notes.append(
-            f"Welch's test needs spread in every group, and {listing(lacking)} has none, so the "
-            "classical F leads."
-        )
-    elif any(not pair.test.defined for pair in result.pairs):
-        notes.append("Some pairs have no error variance, so their p and interval are undefined.")
-    if any(math.isinf(pair.difference.high) for pair in result.pairs):
-        notes.append(
-            "With so few values no rank-based interval reaches this confidence, so its limits "
-            "are infinite."
-        )
-    if any(not group.sd > 0 for group in result.groups) and not notes:
-        notes.append("A cell with one value, or with equal values, has no interval of its own.")
-    for key, cause in (
-        ("levene", "every value lies equally far from its group's median"),
-        ("shapiro", "the residuals are too few or all equal"),
-    ):
-        if not flat and key in result.tests and not result.tests[key].defined:
-            notes.append(f"{key.title()}'s test is undefined, as {cause}.")
-    if any(
-        term.ratio.sphericity
-        and term.ratio.error_ss
-        and math.isnan(term.ratio.sphericity.mauchly_w)
-        for term in result.terms
-    ):
-        notes.append(
-            "There are more conditions than subjects, so Mauchly's test is undefined and the "
-            "sphericity correction is rough. The corrected p is on the safe side; more subjects "
-            "or fewer conditions would sharpen it."
-        )
-    interactions = [
-        quoted(term.name)
-        for term in result.terms
-        if ":" in term.name
-        and term.name not in design.factors
-        and sentences.leading_test(term)[1].p < request.alpha
-    ]
-    if interactions and request.at is None and len(design.factors) > 1:
-        notes.append(
-            f"The interaction {listing(interactions)} is significant, so means averaged over a "
-            "factor may mislead. Look at the simple effects."
-        )
-    spreads = [group.sd for group in result.groups if group.sd > 0]
-    if (
-        design.between
-        and not design.is_one_way
-        and spreads
-        and max(spreads) > 3 * min(spreads)
-        and result.tests["levene"].p < request.alpha
-    ):
-        notes.append(
-            "The cells' SDs differ more than threefold. Welch's tests and Games-Howell allow for "
-            "that; the classical F tests and the effect sizes' intervals do not."
-        )
-    return notes

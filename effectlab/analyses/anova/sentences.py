@@ -1,12 +1,12 @@
 import math
 from dataclasses import replace
 
-from effectlab import __version__
-from effectlab.analyses.anova.design import Design
+from effectlab.analyses.anova.leading import leading_size, leading_test
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Anova, Comparison, Family, Term
+from effectlab.analyses.groups import described
 from effectlab.data.spelling import is_number
-from effectlab.phrases import counted, listing
+from effectlab.phrases import listing
 from effectlab.report.formats import (
     SHARE,
     Format,
@@ -14,14 +14,12 @@ from effectlab.report.formats import (
     fitting_interval,
     level,
     p_clause,
-    percent,
     statistic_clause,
     with_interval,
 )
 from effectlab.report.methods import method
 from effectlab.report.parts import difference_in_words
-from effectlab.report.text import SD, SMALL_N, F, M, N, P, marked
-from stats.results import Estimate, FTest
+from effectlab.report.text import F, N, P, marked
 
 _MOST_PAIRS_IN_TEXT = 6
 _MOST_GROUPS_IN_TEXT = 6
@@ -30,6 +28,7 @@ _QUALIFIERS = {"dunn": f" (Hodges-Lehmann shifts, {_STEPWISE})", "paired_t": f" 
 _SYMBOLS = {
     "unpooled_omega_squared": "ω²",
     "unpooled_partial_omega_squared": "partial ω²",
+    "unpooled_generalized_omega_squared": "generalized ω²",
     "omega_squared": "ω²",
     "partial_omega_squared": "partial ω²",
 }
@@ -41,31 +40,6 @@ def units(result: Anova) -> Format:
         *(mean.mean for family in result.families for mean in family.means),
         *(pair.difference for pair in result.pairs),
     )
-
-
-def shown(name: str) -> str:
-    return name.replace(" - ", " − ")
-
-
-def leading_size(design: Design, term: Term) -> tuple[str, Estimate]:
-    if term.unpooled_omega_squared and term.unpooled_omega_squared.defined:
-        return (
-            "unpooled_omega_squared" if design.is_one_way else "unpooled_partial_omega_squared",
-            term.unpooled_omega_squared,
-        )
-    key = "omega_squared" if design.within or design.is_one_way else "partial_omega_squared"
-    return key, getattr(term.sizes, key)
-
-
-def leading_test(term: Term) -> tuple[str, FTest]:
-    """Welch's where there is one, and Greenhouse-Geisser's for a within term."""
-    welch, ratio = term.welch, term.ratio
-    if welch and welch.defined:
-        return "box" if ratio.sphericity else "welch_anova", welch
-    test = FTest(
-        ratio.f, ratio.df * ratio.epsilon, ratio.corrected_p, ratio.error_df * ratio.epsilon
-    )
-    return "greenhouse_geisser" if ratio.sphericity else "anova", test
 
 
 def _level(family: Family, index: int) -> str:
@@ -89,12 +63,12 @@ def largest_pair(result: Anova) -> tuple[Family, Comparison, str, str] | None:
     return max(found, key=lambda item: abs(item[1].difference.value), default=None)
 
 
-def meaning(result: Anova) -> str:
+def meaning(request: Request, result: Anova) -> str:
     if (largest := largest_pair(result)) is None:
         return ""
     family, pair, first, second = largest
     at = "" if family.at is None else f" at {family.at}"
-    words = difference_in_words(first, second + at, pair.difference, units(result))
+    words = difference_in_words(first, second + at, pair.difference, units(result), request.unit)
     return words.replace("On average", "Typically", 1) if family.method == "dunn" else words
 
 
@@ -103,11 +77,9 @@ def summary(request: Request, result: Anova) -> str:
     if request.posthoc == "dunn" and (ranked := result.tests["kruskal_wallis"]).defined:
         size = with_interval(result.effects["rank_epsilon_squared"], SHARE, request.confidence)
         sentences = [
-            "The groups were compared by the Kruskal-Wallis test, "
+            f"The Kruskal-Wallis test of {_what_was_compared(request, result)} gave "
             f"{statistic_clause(marked('*H*'), ranked)}, ε² = {size}."
         ]
-    if len(result.design.factors) == 1 and len(result.groups) <= _MOST_GROUPS_IN_TEXT:
-        sentences.insert(0, _groups_sentence(result))
     sentences += [
         _family_sentence(request, result, family) for family in result.families if family.pairs
     ]
@@ -118,25 +90,24 @@ def summary(request: Request, result: Anova) -> str:
     return " ".join(sentences)
 
 
-def _groups_sentence(result: Anova) -> str:
-    write, family = units(result), result.families[0]
-    groups = [
-        f"{_level(family, i)} ({M} = {write(group.mean.value)}, {SD} = {write(group.sd)}, "
-        f"{SMALL_N} = {group.n:,})"
+def _what_was_compared(request: Request, result: Anova) -> str:
+    """The levels of the one factor."""
+    measure = f"{result.measure} in " if result.measure else ""
+    if len(result.groups) > _MOST_GROUPS_IN_TEXT:
+        kind = "conditions" if result.design.within else "groups"
+        return f"{measure}the {len(result.groups)} {kind} ({N} = {result.n:,})"
+    return measure + listing(
+        described(_level(result.families[0], i), group, units(result), request.unit)
         for i, group in enumerate(result.groups)
-    ]
-    return f"{result.measure or 'The outcome'} was measured in {listing(groups)}."
+    )
 
 
 def _term_sentence(request: Request, result: Anova, term: Term) -> str:
-    (test_key, test), (size_key, size) = leading_test(term), leading_size(result.design, term)
-    what = f"the effect of {term.name.replace(':', ' × ')}"
+    (test_key, test) = leading_test(term)
+    (size_key, size) = leading_size(result.design, term)
+    what = f"the effect of {term.title}"
     if len(result.terms) == 1:
-        levels = len(result.groups)
-        what = (
-            f"the {levels} "
-            f"{'conditions' if result.design.within else 'groups'} ({N} = {result.n:,})"
-        )
+        what = _what_was_compared(request, result)
     if not test.defined:
         return f"With no error variance, {what} could not be tested."
     how = {
@@ -157,7 +128,7 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
 def _family_sentence(request: Request, result: Anova, family: Family) -> str:
     of = f" of {family.title}" if len(result.design.factors) > 1 else ""
     pairs = [
-        replace(pair, name=f"{_level(family, i)} - {_level(family, j)}")
+        replace(pair, title=f"{_level(family, i)} − {_level(family, j)}")
         for pair, (i, j) in zip(family.pairs, family.positions, strict=True)
     ]
     lead = f"{method(family.method).name} comparisons{of}"
@@ -175,67 +146,7 @@ def _family_sentence(request: Request, result: Anova, family: Family) -> str:
 def _listed(request: Request, result: Anova, pairs: list[Comparison]) -> str:
     write = units(result)
     return "; ".join(
-        f"{shown(pair.name)} = {with_interval(pair.difference, write, request.confidence)}"
+        f"{pair.title} = {with_interval(pair.difference, write, request.confidence, request.unit)}"
         + ("" if math.isnan(pair.test.p) else f", {p_clause(pair.test.p)}")
         for pair in pairs
-    )
-
-
-def methods_paragraph(request: Request, result: Anova) -> str:
-    design, sentences = result.design, []
-    if result.replicates:
-        unit = "subject" if design.within else "unit"
-        sentences.append(
-            f"Technical replicates ({result.replicates:,} rows) were averaged within each "
-            f"{request.average_within}, giving {counted(result.n, f'independent {unit}')}."
-        )
-    by_welch = leading_test(result.terms[0])[0] == "welch_anova"
-    if by_welch and design.is_one_way:
-        sentences.append(
-            "Groups were compared by Welch's one-way ANOVA, which does not assume equal variances."
-        )
-    else:
-        roles = {"between-subject": design.between, "within-subject": design.within}
-        factors = [
-            f"{listing(names)} as {role} {'factor' if len(names) == 1 else 'factors'}"
-            for role, names in roles.items()
-            if names
-        ]
-        adjusted = f", adjusted for {listing(design.covariates)}" if design.covariates else ""
-        details = [f"type {'I' * request.sums_of_squares} sums of squares"] * (
-            len(result.terms) > 1
-        ) + ["no between-subject interactions"] * (not request.interactions)
-        sentences.append(
-            "Data were analysed by ANOVA with "
-            f"{listing(factors)}{adjusted}{f' ({listing(details)})' if details else ''}."
-        )
-    if by_welch and not design.is_one_way:
-        sentences.append(
-            "Between-subject terms were tested by the Welch-James method, which does not assume "
-            "equal variances."
-        )
-    if any(term.ratio.sphericity for term in result.terms):
-        sentences.append(
-            "Degrees of freedom of within-subject terms were corrected by the Greenhouse-Geisser "
-            "method."
-        )
-    if any(leading_test(term)[0] == "box" for term in result.terms):
-        sentences.append(
-            "That correction used each group's own covariance matrix (Box-type approximation)."
-        )
-    if request.posthoc == "dunn":
-        sentences[-1] = "Groups were compared by the Kruskal-Wallis test."
-    if used := dict.fromkeys(
-        method(family.method).name for family in result.families if family.pairs
-    ):
-        sentences.append(
-            f"Pairs were compared by the {listing(used)} "
-            f"{'method' if len(used) == 1 else 'methods'}, with simultaneous "
-            f"{percent(request.confidence)} confidence intervals."
-        )
-    return " ".join(
-        [
-            *sentences,
-            f"Tests were two-sided at α = {level(request.alpha)} (EffectLab {__version__}).",
-        ]
     )

@@ -2,52 +2,30 @@
 
 import math
 import re
-from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from effectlab.analyses.contingency.request import Request, whole_count
-from effectlab.data.footer import TOTAL
+from effectlab.analyses.contingency.table import Counts
+from effectlab.analyses.contingency.totals import (
+    ends_in_totals,
+    with_non_events,
+    without_margins,
+    without_named_totals,
+)
 from effectlab.data.load import load
-from effectlab.data.picker import Factor, Picker, position_of
+from effectlab.data.picker import Factor, Picker
 from effectlab.data.roles import row_labels
 from effectlab.data.table import distinct_names
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, counted, listing, quoted
 from effectlab.progress import Progress
-from stats.results import Floats
 
 MOST_LEVELS = 100
 MOST_STRATA = 100_000
 MOST_CASES = 10**9
 
-_AUTOMATIC_NAME = re.compile(r"(Row|Column) \d+")
-_PERHAPS_TOTAL = re.compile(r"(total|overall|both|combined|margin|all|n)\b", re.I)
-
-
-@dataclass(frozen=True)
-class Counts:
-    layers: Floats  # Strata by rows by columns.
-    rows: list[str]
-    columns: list[str]
-    strata: list[str] | None = None
-    dropped: int = 0
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def table(self) -> Floats:
-        return self.layers.sum(axis=0)
-
-    def select(self, rows: list[int], columns: list[int]) -> "Counts":
-        return replace(
-            self,
-            layers=self.layers[:, rows][:, :, columns],
-            rows=[self.rows[index] for index in rows],
-            columns=[self.columns[index] for index in columns],
-        )
-
-    def noting(self, note: str) -> "Counts":
-        return replace(self, notes=[*self.notes, note])
+_PERCENTAGE = re.compile(r"^\D*(?<!\d )%|\bper ?cent", re.I)  # But 5% may be a dose.
 
 
 def counts_of(request: Request, progress: Progress) -> Counts:
@@ -55,36 +33,16 @@ def counts_of(request: Request, progress: Progress) -> Counts:
         counts = _typed(request)
     else:
         picker = Picker(load(request.data, progress), request.levels)
-        counts = _from_cases(request, picker) if request.column else _labelled(request, picker)
-    key, total = "counts" if request.data is None else "data", counts.layers.sum()
+        counts = (
+            _from_cases(request, picker) if request.column else labelled_counts(picker, request.row)
+        )
+    key = "counts" if request.data is None else "data"
+    total = counts.layers.sum()
     if total == 0 or counts.table.size < 2:
         raise InputError(key, "The table needs at least two cells, and some cases in them.")
     if total > MOST_CASES or max(counts.table.shape) > MOST_LEVELS:
         raise InputError(key, f"The limits are a billion cases and {MOST_LEVELS} rows or columns.")
     return counts
-
-
-def without_empty_lines(counts: Counts) -> tuple[Counts, list[int], list[int]]:
-    """Also gives the positions that the kept rows and columns had."""
-    rows, columns = (np.flatnonzero(counts.table.sum(axis=axis)).tolist() for axis in (1, 0))
-    for kind, names, kept in (("row", counts.rows, rows), ("column", counts.columns, columns)):
-        if empty := [quoted(name) for index, name in enumerate(names) if index not in kept]:
-            counts = counts.noting(
-                f"{counted(len(empty), f'empty {kind}')} dropped: {listing(empty)}."
-            )
-    return counts.select(rows, columns), rows, columns
-
-
-def oriented(request: Request, counts: Counts) -> Counts:
-    """The event goes in the first column and the reference in the last row."""
-    rows, columns = list(range(len(counts.rows))), list(range(len(counts.columns)))
-    if request.event is not None and len(columns) == 2:
-        columns.insert(
-            0, columns.pop(position_of(request.event, counts.columns, "event", "outcome"))
-        )
-    if request.reference is not None and len(rows) == 2:
-        rows.append(rows.pop(position_of(request.reference, counts.rows, "reference", "group")))
-    return counts.select(columns if request.paired else rows, columns)
 
 
 def _typed(request: Request) -> Counts:
@@ -108,22 +66,26 @@ def _typed(request: Request) -> Counts:
             )
         names.append(distinct_names(given or (f"{kind.title()} {i + 1}" for i in range(size))))
     strata = [f"Stratum {i + 1}" for i in range(len(table))] if request.strata else None
-    counts = _without_named_totals(Counts(table, names[0], names[1], strata))
-    if _ends_in_totals(counts.table):
+    counts = without_named_totals(Counts(table, names[0], names[1], strata))
+    if ends_in_totals(counts.table):
         return counts.noting(
             "The last row and column are the sums of the others. If they are totals, remove them."
         )
     return counts
 
 
-def _labelled(request: Request, picker: Picker) -> Counts:
+def labelled_counts(picker: Picker, row_column: str | None) -> Counts:
+    """A table that holds the counts themselves, less its totals and percentages."""
     table = picker.table
-    filled = [column for column in table.columns if column.kind != "empty"]
-    labels = row_labels(table) if request.row is None else picker.column(request.row, "row")
-    columns = [column.name for column in filled if column is not labels]
+    labels = row_labels(table) if row_column is None else picker.column(row_column, "row")
+    columns = [c.name for c in table.columns if c.kind != "empty" and c is not labels]
+    if percentages := list(filter(_PERCENTAGE.search, columns)):
+        picker.notes.append(f"Percentages are not counted: {listing(map(quoted, percentages))}.")
+        columns = [name for name in columns if name not in percentages]
     if not columns:
         raise InputError(
-            "data", "There are no counts yet. Type or paste them, one column an outcome."
+            "data",
+            "There are no counts yet. Type or paste numbers of cases, one column an outcome.",
         )
     if len(columns) > MOST_LEVELS or table.rows > 10 * MOST_LEVELS:
         raise InputError(
@@ -132,31 +94,14 @@ def _labelled(request: Request, picker: Picker) -> Counts:
             "column variables.",
         )
     values = np.column_stack([picker.numbers(name, "data") for name in columns])
-    used = np.flatnonzero(~np.isnan(values).all(axis=1)).tolist()
-    for row in used:
-        for name, count in zip(columns, values[row].tolist(), strict=True):
-            _check_count(count, f"{quoted(name)}, {table.place(row)}")
-    rows = distinct_names((labels and labels.label(row)) or f"Row {row + 1}" for row in used)
-    counts = _without_named_totals(Counts(values[None, used], rows, columns, notes=picker.notes))
-    return _without_margins(counts)
-
-
-def _without_margins(counts: Counts) -> Counts:
-    """A last row or column that is the sum of the others, if its name or its twin confirms it."""
-    both, kept, doubts = _ends_in_totals(counts.table), [], []
-    for names, lines in ((counts.rows, counts.table), (counts.columns, counts.table.T)):
-        adds_up = len(lines) > 2 and np.array_equal(lines[-1], lines[:-1].sum(axis=0))
-        nameless = _AUTOMATIC_NAME.fullmatch(names[-1]) and not _AUTOMATIC_NAME.fullmatch(names[0])
-        is_total = adds_up and bool(both or nameless or _PERHAPS_TOTAL.match(names[-1]))
-        kept.append(list(range(len(names) - is_total)))
-        if adds_up:
-            fate = (
-                "and is not counted" if is_total else "yet is counted. If it is a total, remove it"
-            )
-            doubts += [f"{quoted(names[-1])} is the sum of the others, {fate}."] * (
-                is_total or lines.shape[1] > 1
-            )
-    return replace(counts.select(kept[0], kept[1]), notes=[*counts.notes, *doubts])
+    used = np.asarray(~np.isnan(values).all(axis=1))
+    for row, column in np.argwhere(used[:, None] & ~((values >= 0) & (values % 1 == 0)))[:1]:
+        _check_count(float(values[row, column]), f"{quoted(columns[column])}, {table.place(row)}")
+    rows = distinct_names(
+        (labels and labels.label(row)) or f"Row {row + 1}" for row in np.flatnonzero(used).tolist()
+    )
+    counts = Counts(values[None, used], rows, columns, notes=picker.notes)
+    return without_margins(without_named_totals(with_non_events(counts)))
 
 
 def _check_count(count: float, place: str) -> None:
@@ -166,37 +111,6 @@ def _check_count(count: float, place: str) -> None:
         whole_count(count)
     except ValueError as error:
         raise InputError("data", f"{error} It is in {place}.") from error
-
-
-def _without_named_totals(counts: Counts) -> Counts:
-    def is_total(name: str, own: Floats, others: Floats) -> bool:
-        # “ALL” is also a leukaemia, so that name must add up as well.
-        return bool(TOTAL.fullmatch(name)) and (
-            name.lower() != "all" or np.array_equal(own, others)
-        )
-
-    table = counts.table
-    rows, columns = (
-        [
-            i
-            for i, name in enumerate(names)
-            if not is_total(name, lines[i], lines.sum(axis=0) - lines[i])
-        ]
-        for names, lines in ((counts.rows, table), (counts.columns, table.T))
-    )
-    inner = counts.select(rows, columns)
-    if totals := [
-        *(f"the row {quoted(name)}" for name in counts.rows if name not in inner.rows),
-        *(f"the column {quoted(name)}" for name in counts.columns if name not in inner.columns),
-    ]:
-        return inner.noting(f"Totals are not counted as data: {listing(totals)}.")
-    return counts
-
-
-def _ends_in_totals(table: Floats) -> bool:
-    return min(table.shape) > 2 and all(
-        np.array_equal(x[-1], x[:-1].sum(axis=0)) for x in (table, table.T)
-    )
 
 
 def _from_cases(request: Request, picker: Picker) -> Counts:

@@ -33,7 +33,8 @@ def figures(request: Request, result: Contingency) -> list[Figure]:
 
 
 def _proportions(request: Request, result: Contingency, shares: list[Named]) -> Figure:
-    positions, fit = range(len(shares)), result.kind == "goodness_of_fit"
+    positions = range(len(shares))
+    fit = result.kind == "goodness_of_fit"
     marks: list[Mark] = [
         rectangle((i - 0.28, i + 0.28), (0, share.estimate.value), 0 if fit else i, 0.55)
         for i, share in enumerate(shares)
@@ -54,7 +55,7 @@ def _proportions(request: Request, result: Contingency, shares: list[Named]) -> 
         [share.estimate.high for share in shares]
         + ([result.expected.max() / result.n] if fit and result.expected is not None else [])
     )
-    what = "Share of cases" if fit else f"Share with {event_of(request, result)}"
+    what = "Share of cases" if fit else f"{event_of(request, result)}, share of cases"
     panels = [
         Panel(
             marks,
@@ -108,8 +109,10 @@ def _mosaic(result: Contingency) -> Figure:
         limits=(1 + _GAP * (len(ticks) + 1), 0),
         ticks=list(zip(ticks.values(), result.column_names, strict=True)),
     )
-    shading = " Colour marks adjusted residuals beyond ±2, and deeper colour beyond ±4." * (
-        result.residuals is not None
+    shading = (
+        " Colour marks adjusted residuals beyond ±2, and deeper colour beyond ±4."
+        if result.residuals is not None
+        else ""
     )
     return Figure(
         "Mosaic",

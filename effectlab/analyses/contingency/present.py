@@ -8,7 +8,17 @@ from effectlab.analyses.contingency.sentences import format_of, method_of
 from effectlab.report import parts
 from effectlab.report.formats import COUNT, PERCENT, TWO_PLACES, Format, percent
 from effectlab.report.methods import method
-from effectlab.report.model import Block, Column, Paragraph, Report, Row, Section, Table, Views
+from effectlab.report.model import (
+    Block,
+    Column,
+    Highlight,
+    Paragraph,
+    Report,
+    Row,
+    Section,
+    Table,
+    Views,
+)
 from stats.results import Floats
 
 _MAIN = ("risk_difference", "risk_ratio", "odds_ratio", "number_needed", "corrected_v", "cramers_v")
@@ -42,24 +52,12 @@ def present(request: Request, result: Contingency) -> Report:
                 )
             )
 
-    name = method(method_of(key, result)).name
-    if key == "risk_difference":
-        first, second = (
-            [share.name for share in result.proportions] if result.proportions else result.row_names
-        )
-        name += f", {first} − {second}"
     smallest = request.smallest_effect or 0
     threshold = f"±{percent(smallest)}" if key == "risk_difference" else f"{smallest:g}"
     beside = [name for name in main if name not in (key, "number_needed")]
     return Report(
         title="Contingency table",
-        headline=parts.headline(
-            name,
-            result.effects[key],
-            format_of(key, result),
-            request.confidence,
-            method_of(key, result),
-        ),
+        headline=_headline(request, result),
         meaning=sentences.meaning(request, result),
         verdict=parts.verdict_card(
             result.verdict, threshold, "pairs" if request.paired else "cases"
@@ -81,8 +79,20 @@ def present(request: Request, result: Contingency) -> Report:
         notes=result.notes,
         sections=[
             Section("Tables", blocks),
-            *[Section("More measures", more, folded=True)] * bool(more),
+            *([Section("More measures", more, folded=True)] if more else []),
         ],
+    )
+
+
+def _headline(request: Request, result: Contingency) -> Highlight:
+    key = result.leading_effect
+    name = method(method_of(key, result)).name
+    if key == "risk_difference":
+        first, second = [share.name for share in result.proportions or []] or result.row_names
+        name += f" in percentage points, {first} − {second}"
+    write = format_of(key, result)
+    return parts.headline(
+        name, result.effects[key], write, request.confidence, method_of(key, result)
     )
 
 
@@ -110,10 +120,10 @@ def _number_needed_footnote(result: Contingency) -> str:
         f"The number needed is how many must have {result.row_names[0]} for one {more} "
         f"{result.column_names[0]}."
     )
-    return (
-        text
-        + " Its interval is unbounded, as the effect may be nil or reversed."
-        * difference.spans_zero
+    return text + (
+        " Its interval is unbounded, as the effect may be nil or reversed."
+        if difference.spans_zero
+        else ""
     )
 
 

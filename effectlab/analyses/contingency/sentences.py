@@ -55,7 +55,8 @@ def event_of(request: Request, result: Contingency) -> str:
 
 
 def meaning(request: Request, result: Contingency) -> str:
-    event, estimate = event_of(request, result), result.effects[result.leading_effect]
+    event = event_of(request, result)
+    estimate = result.effects[result.leading_effect]
     write = format_of(result.leading_effect, result)
     if not estimate.defined:
         return "These counts do not allow a comparison."
@@ -97,17 +98,19 @@ def why_ratios_part(result: Contingency) -> str:
     risk, odds = result.effects.get("risk_ratio"), result.effects.get("odds_ratio")
     if not (risk and odds and 0 < odds.value < math.inf and odds.value != 1):
         return ""
-    share = result.counts[:, 0].sum() / result.n
+    share = np.max(result.counts[:, 0] / np.maximum(1, result.counts.sum(axis=1)))
     values = (
         f"the odds ratio ({TWO_PLACES(odds.value)}) {{}} the risk ratio ({TWO_PLACES(risk.value)})"
     )
     if share < _COMMON_OUTCOME:
-        return f"The outcome is rare ({PERCENT(share)}), so {values.format('is close to')}."
+        return (
+            f"The outcome is rare (at most {PERCENT(share)} of a group), so "
+            f"{values.format('is close to')}."
+        )
     return (
-        f"The outcome is common ({PERCENT(share)}), so "
-        f"{values.format('lies further from 1 than')}. "
-        "Odds divide by those without the event, and that number shrinks as the risk grows. Only "
-        "the risk ratio means “times as likely”."
+        f"The outcome is common (up to {PERCENT(share)} of a group), so "
+        f"{values.format('lies further from 1 than')}. Odds divide by those without the event, "
+        "and that number shrinks as the risk grows. Only the risk ratio means “times as likely”."
     )
 
 
@@ -161,7 +164,7 @@ def _test_clause(key: str, result: Contingency) -> str:
     test = result.tests[key]
     if math.isnan(test.df):
         simulated = isinstance(test, ExactOrApproximateTest) and not test.exact
-        return f"{method(key).name}{' (Monte Carlo)' * simulated}, {p_clause(test.p)}"
+        return f"{method(key).name}{(' (Monte Carlo)' if simulated else '')}, {p_clause(test.p)}"
     name = "" if key == "chi_square" else f"{method(key).name}, "
     return (
         f"{name}χ²({test.df:g}, {N} = {result.n:,}) = {TWO_PLACES(test.statistic)}, "

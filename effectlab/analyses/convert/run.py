@@ -17,8 +17,8 @@ SYMBOLS: dict[Measure, tuple[str, Format]] = {
     "f": (marked("*f*"), Format(3)),
 }
 ASSUMPTION = (
-    "The conversion assumes two groups of equal size, with normal scores of equal SD; for the odds "
-    "ratio, logistic scores cut in two."
+    "The conversion assumes two groups of equal size, with normal scores of equal SD; for the "
+    "odds ratio, logistic scores cut in two."
 )
 
 

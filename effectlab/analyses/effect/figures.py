@@ -3,6 +3,7 @@ import numpy as np
 from effectlab.analyses.effect.request import Request
 from effectlab.analyses.effect.result import Effect
 from effectlab.analyses.effect.sentences import compared, method_of
+from effectlab.phrases import quantity
 from effectlab.report import plots
 from effectlab.report.figure import (
     Axis,
@@ -50,14 +51,16 @@ def _estimation(request: Request, result: Effect) -> Figure:
     if request.design == "one_sample":
         marks.append(Band("y", request.mu, request.mu))
     names = [f"{group.name}\nn = {group.n:,}" for group in result.groups]
-    data = Panel(marks, categories(names), Axis(result.measure or "Value"), width=2.4)
+    data = Panel(
+        marks, categories(names), Axis(quantity(result.measure or "Value", request.unit)), width=2.4
+    )
 
     first, second = compared(request, result)
     bar = Intervals([0], [result.effects["mean_difference"]], "accent")
     difference = Panel(
         [*plots.reference_marks("y", result.margin), bar],
         categories([f"{first} − {second}"]),
-        Axis("Mean difference"),
+        Axis(quantity("Mean difference", request.unit)),
     )
     level = percent(request.confidence)
     sizes = " and ".join(
@@ -105,7 +108,8 @@ def _overlap(request: Request, result: Effect) -> Figure:
     d = result.effects["cohens_dav" if request.design == "paired" else "cohens_d"].value
     names = [group.name for group in result.groups] or ["First group", "Second group"]
     x = np.union1d(np.linspace(-3.6, 3.6, 120), d + np.linspace(-3.6, 3.6, 120))
-    first, second = np.exp(-((x - d) ** 2) / 2), np.exp(-(x**2) / 2)
+    first = np.exp(-((x - d) ** 2) / 2)
+    second = np.exp(-(x**2) / 2)
     shared = PERCENT(result.effects["overlap"].value)
     marks: list[Mark] = [
         Line(x, first, 0, 2, label=names[0]),

@@ -85,7 +85,8 @@ def paired(pairs: means.Pairs, values: Values | None, confidence: float) -> Meas
 
 
 def one_sample(sample: Moments, mu: float, values: Values | None, confidence: float) -> Measures:
-    difference, d = sample.minus(mu), standardized.one_sample_d(sample, mu, confidence)
+    difference = sample.minus(mu)
+    d = standardized.one_sample_d(sample, mu, confidence)
     effects = {
         "mean_difference": difference.estimate(confidence),
         "cohens_d": d,

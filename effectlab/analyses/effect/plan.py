@@ -19,10 +19,11 @@ def plan_from(request: Request, result: Effect, cautious: bool) -> dict[str, Any
     key = "cohens_dz" if request.design == "paired" else result.leading_effect
     if given := request.published:
         if "cohens_w" in result.effects:
-            key, plan = "cohens_w", {"design": "chi_square", "df": result.tests["chi_square"].df}
+            key = "cohens_w"
+            plan = {"design": "chi_square", "df": result.tests["chi_square"].df}
         elif "cohens_f" in result.effects:
             key, plan = "cohens_f", {"design": "anova", "groups": given.df + 1}
-            if request.design != "independent":
+            if request.design != "independent" or given.df2 not in (None, given.n - given.df - 1):
                 return None
     size = result.effects[key].magnitude()
     effect = size.low if cautious else size.value

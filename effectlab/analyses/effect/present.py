@@ -5,7 +5,7 @@ from effectlab.analyses.effect.figures import figures
 from effectlab.analyses.effect.request import Request
 from effectlab.analyses.effect.result import Effect
 from effectlab.analyses.effect.sentences import format_of, method_of
-from effectlab.analyses.tables import groups_table
+from effectlab.analyses.groups import groups_table
 from effectlab.phrases import as_typed
 from effectlab.report import parts
 from effectlab.report.formats import level, percent
@@ -72,7 +72,7 @@ def present(request: Request, result: Effect) -> Report:
         notes=result.notes,
         sections=[
             Section("Tables", shown),
-            *[Section("More measures", more, folded=True)] * bool(more),
+            *([Section("More measures", more, folded=True)] if more else []),
         ],
     )
 
@@ -88,6 +88,7 @@ def _headline(request: Request, result: Effect) -> Highlight:
         format_of(key, result),
         request.confidence,
         method_of(key, request),
+        request.unit if result.groups else "",
     )
 
 
@@ -142,8 +143,8 @@ def _significance_table(request: Request, result: Effect) -> Table:
     if "equivalence" in result.tests:
         footnotes.append(
             f"Equivalence at α = {level(request.alpha)} corresponds to a "
-            f"{percent(1 - 2 * request.alpha)} "
-            f"interval; the verdict uses the {percent(request.confidence)} interval."
+            f"{percent(1 - 2 * request.alpha)} interval; the verdict uses the "
+            f"{percent(request.confidence)} interval."
         )
     tests = {method_of(key, request): test for key, test in result.tests.items()}
     return parts.significance_table(

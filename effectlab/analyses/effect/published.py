@@ -28,7 +28,8 @@ def from_published(request: Request, given: Published) -> Effect:
         raise InputError("published.value", f"{rule}, so {as_typed(given.value)} cannot be right.")
     if given.statistic == "chi_square":
         return _from_chi_square(request, given)
-    if given.statistic == "f" and given.df > 1:
+    t_df = given.n - (2 if request.design == "independent" else 1)
+    if given.statistic == "f" and (given.df > 1 or given.df2 not in (None, t_df)):
         return _from_f(request, given)
     notes = []
     if given.statistic in ("f", "p"):
@@ -37,7 +38,8 @@ def from_published(request: Request, given: Published) -> Effect:
         return _two_groups(request, given, notes)
     d = _t_of(given, given.n - 1) / math.sqrt(given.n)
     found = measures.one_sample(Moments(d, 1, given.n), 0, None, request.confidence)
-    notes += ["Hedges' correction is undefined with one degree of freedom."] * (given.n == 2)
+    if given.n == 2:
+        notes.append("Hedges' correction is undefined with one degree of freedom.")
     suffix = "z" if request.design == "paired" else ""
     return Effect(
         n=given.n,
@@ -91,7 +93,8 @@ def _from_f(request: Request, given: Published) -> Effect:
     df2 = given.df2 or ((given.n - 1) * given.df if repeated else given.n - given.df - 1)
     if df2 < 1:
         raise InputError("published.n", f"n = {given.n} leaves no error df for {given.df} df.")
-    observations = given.n * (given.df if repeated else 1)
+    # More error df than subjects can only come from repeated measures, whatever the design says.
+    observations = max(given.n * (given.df if repeated else 1), given.df + df2)
     sizes = anova.sizes_from_f(given.value, given.df, df2, observations, request.confidence)
     effects = {
         "partial_omega_squared": sizes.partial_omega_squared,

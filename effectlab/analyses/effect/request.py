@@ -48,6 +48,7 @@ class Request(BaseRequest):
 
     mu: Number = 0.0
     measure: Name = ""
+    unit: Name = ""
     smallest_effect: Positive | None = None
     smallest_effect_in: Literal["units", "d"] = "units"
     scale: ScaleName = "cohen"

@@ -82,7 +82,8 @@ def _bootstrap(request: Request, values: Values, progress: Progress) -> dict[str
         samples = [samples[0] - request.mu]
     else:
         statistics["unpooled_d"] = bootstrap.unpooled_d
-    resamples, sizes = request.bootstrap or 0, [len(sample) for sample in samples]
+    resamples = request.bootstrap or 0
+    sizes = [len(sample) for sample in samples]
     if min(sizes) < 5 or all(
         sample[-1] - sample[0] <= 1e-12 * abs(sample[0]) for sample in samples
     ):
@@ -92,8 +93,8 @@ def _bootstrap(request: Request, values: Values, progress: Progress) -> dict[str
     if resamples * sum(sizes) > MOST_BOOTSTRAP_DRAWS:
         raise InputError(
             "bootstrap",
-            f"{resamples} resamples of {sum(sizes):,} values is past the limit of 5 billion draws. "
-            "With this much data the ordinary intervals are as good.",
+            f"{resamples} resamples of {sum(sizes):,} values is past the limit of 5 billion "
+            "draws. With this much data the ordinary intervals are as good.",
         )
     return bootstrap.bca_intervals(
         samples, statistics, resamples, request.confidence, request.seed, progress

@@ -7,10 +7,12 @@ import numpy as np
 from effectlab.analyses.effect.request import Request
 from effectlab.analyses.effect.result import Values
 from effectlab.analyses.request import GroupSummary
-from effectlab.data import groups
+from effectlab.data import long, wide
 from effectlab.data.load import load
+from effectlab.data.observations import Observations
 from effectlab.data.picker import Picker
 from effectlab.data.table import distinct_names
+from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress
@@ -36,17 +38,18 @@ def samples_of(request: Request, progress: Progress) -> Samples:
     picker = Picker(load(request.data, progress), request.levels)
     found = _observations(request, picker, wanted)
     paired = request.design == "paired"
+    measure = without_unit(found.measure, request.unit)
     names = (
         (found.condition_names if paired else found.cell_names)
         if found.within or found.between
-        else [found.measure]
+        else [measure]
     )
     if len(names) != wanted:
-        key, way_on = ("group", "Choose the levels to compare, or use ANOVA.")
         raise InputError(
-            key,
+            "group",
             f"This design takes {counted(wanted, 'group')}, but {quoted(request.group)} has "
-            f"{len(names)}: {listing(map(quoted, names)) or 'none'}. {way_on}",
+            f"{len(names)}: {listing(map(quoted, names)) or 'none'}. Choose the levels to "
+            "compare, or use ANOVA.",
         )
     columns = list(found.values.T) if paired else [rows[:, 0] for rows in found.rows_by_cell]
     for name, column in zip(names, columns, strict=True):
@@ -65,25 +68,25 @@ def samples_of(request: Request, progress: Progress) -> Samples:
         else Values(ordered)
     )
     moments = [pairs.first, pairs.second] if pairs else [Moments.of(column) for column in ordered]
-    return Samples(names, moments, pairs, values, found.measure, found.dropped, picker.notes)
+    return Samples(names, moments, pairs, values, measure, found.dropped, picker.notes)
 
 
-def _observations(request: Request, picker: Picker, wanted: int) -> groups.Observations:
+def _observations(request: Request, picker: Picker, wanted: int) -> Observations:
     if request.value is None:
-        names = picker.number_columns() if request.columns is None else request.columns
+        names = wide.columns_to_compare(picker, request.columns)
         if len(names) != wanted:
             raise InputError(
                 "columns", f"Choose {counted(wanted, 'column')} of numbers, not {len(names)}."
             )
-        wide = groups.wide_repeated if request.design == "paired" else groups.wide_groups
-        return wide(picker, names)
+        read = wide.wide_repeated if request.design == "paired" else wide.wide_groups
+        return read(picker, names, request.unit)
     if wanted == 2:
         request.require("group", why=": the column that says which group each row is in")
     factors = [(request.group, "group")] if request.group else []
     if request.design != "paired":
-        return groups.long_groups(picker, request.value, factors)
+        return long.long_groups(picker, request.value, factors)
     request.require("subject", why=": pairs are matched by subject, never by position")
-    return groups.long_repeated(picker, request.value, request.subject or "", factors)
+    return long.long_repeated(picker, request.value, request.subject or "", factors)
 
 
 def _from_summaries(

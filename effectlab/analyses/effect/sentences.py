@@ -2,13 +2,13 @@
 
 from effectlab.analyses.effect.request import Request
 from effectlab.analyses.effect.result import Effect
-from effectlab.analyses.result import Group
+from effectlab.analyses.groups import described
 from effectlab.phrases import as_typed
 from effectlab.report import formats
 from effectlab.report.formats import Format, at_least, fitting_interval, with_interval
 from effectlab.report.methods import method
 from effectlab.report.parts import difference_in_words
-from effectlab.report.text import SD, SMALL_N, F, M, N, T
+from effectlab.report.text import F, N, T
 
 PERCENTAGES = ("overlap", "cohens_overlap", "u1", "u3", "superiority")
 _BOUNDED = (
@@ -60,26 +60,26 @@ def compared(request: Request, result: Effect) -> tuple[str, str]:
 
 def meaning(request: Request, result: Effect) -> str:
     if not result.groups:
-        estimate, write = (
-            result.effects[result.leading_effect],
-            format_of(result.leading_effect, result),
-        )
+        estimate = result.effects[result.leading_effect]
+        write = format_of(result.leading_effect, result)
         return (
             f"The published figures fit a true effect anywhere from {write(estimate.low)} to "
             f"{write(estimate.high)}."
         )
     first, second = compared(request, result)
     return difference_in_words(
-        first, second, result.effects["mean_difference"], format_of("mean_difference", result)
+        first,
+        second,
+        result.effects["mean_difference"],
+        format_of("mean_difference", result),
+        request.unit,
     )
 
 
 def summary(request: Request, result: Effect) -> str:
-    key, test, confidence = (
-        result.leading_effect,
-        result.tests[result.leading_test],
-        request.confidence,
-    )
+    key = result.leading_effect
+    test = result.tests[result.leading_test]
+    confidence = request.confidence
     clauses = (
         [formats.statistic_clause(_SYMBOLS[result.leading_test], test)] if test.defined else []
     )
@@ -93,8 +93,11 @@ def summary(request: Request, result: Effect) -> str:
     if not result.groups:
         return f"From the published statistic ({N} = {result.n:,}): {', '.join(clauses)}."
     write = format_of("mean_difference", result)
-    difference = with_interval(result.effects["mean_difference"], write, confidence)
-    sides = [_described(group, write, request.design != "paired") for group in result.groups]
+    difference = with_interval(result.effects["mean_difference"], write, confidence, request.unit)
+    sides = [
+        described(group.name, group, write, request.unit, request.design != "paired")
+        for group in result.groups
+    ]
     other = sides[1] if len(sides) == 2 else compared(request, result)[1]
     pairs = f"In {result.n:,} pairs, the" if request.design == "paired" else "The"
     measure = (
@@ -114,8 +117,3 @@ def summary(request: Request, result: Effect) -> str:
             f"{formats.statistic_clause(T, equivalence)}."
         )
     return text
-
-
-def _described(group: Group, write: Format, with_n: bool) -> str:
-    size = f", {SMALL_N} = {group.n:,}" if with_n else ""
-    return f"{group.name} ({M} = {write(group.mean.value)}, {SD} = {write(group.sd)}{size})"

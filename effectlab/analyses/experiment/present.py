@@ -4,7 +4,7 @@ import numpy as np
 
 from effectlab.analyses.experiment.request import Request
 from effectlab.analyses.experiment.run import Experiment, ModelFits, setting
-from effectlab.analyses.scores import split_report
+from effectlab.analyses.scores import split_report, split_tables
 from effectlab.analyses.scores.by_split import Comparison
 from effectlab.phrases import counted, listing
 from effectlab.report import plots
@@ -35,10 +35,10 @@ def present(request: Request, result: Experiment) -> Report:
     if not stages:
         return _before_the_run(request, result)
     tables: list[Block] = [
-        split_report.pairs_table(stages, "Corrected and classic analysis, stage by stage"),
+        split_tables.pairs_table(stages, "Corrected and classic analysis, stage by stage"),
         Views(
             [
-                split_report.models_table(stage, f"Scores at {stage.splits:,} splits")
+                split_tables.models_table(stage, f"Scores at {stage.splits:,} splits")
                 for stage in reversed(stages)
             ]
         ),
@@ -93,13 +93,16 @@ def _class_sizes(result: Experiment) -> Figure:
 
 
 def _by_stage(stages: Sequence[Comparison]) -> Figure:
-    last, x = stages[-1], np.arange(len(stages))
+    last = stages[-1]
+    x = np.arange(len(stages))
     pairs = [stage.pairs[last.pairs.index(last.leading_pair)] for stage in stages]
     axis = categories([f"{stage.splits:,}" for stage in stages], "Splits")
     intervals: list[Mark] = [
         *plots.reference_marks("y", last.standards.smallest_effect),
         Intervals(x - 0.12, [pair.difference for pair in pairs], 0, label="Corrected"),
-        Intervals(x + 0.12, [pair.uncorrected_difference for pair in pairs], 1, label="Classic"),
+        Intervals(
+            x + 0.12, [pair.uncorrected_difference for pair in pairs], 1, label="Uncorrected"
+        ),
     ]
     p_values: list[Mark] = [Band("y", last.standards.alpha, last.standards.alpha)]
     for colour, values in enumerate(
@@ -113,7 +116,7 @@ def _by_stage(stages: Sequence[Comparison]) -> Figure:
     ]
     legend = (
         f"How the {percent(last.standards.confidence)} interval of the difference and the {P} "
-        "value move with the number of splits. The classic ones shrink without end; the "
+        "value move with the number of splits. The uncorrected ones shrink without end; the "
         "corrected ones level off. The dashed line on the right is α = "
         f"{level(last.standards.alpha)}."
     )

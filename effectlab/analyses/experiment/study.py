@@ -34,12 +34,16 @@ class Prepared:
 
 
 def prepare(request: Request, progress: Progress) -> Prepared:
-    dataset, dropped, notes = bundled(request.dataset or "iris"), 0, list[str]()
+    dataset = bundled(request.dataset or "iris")
+    dropped = 0
+    notes = list[str]()
     if request.data is not None:
         picker = Picker(load(request.data, progress))
         dataset = _from_table(request, picker)
-        dropped, notes = int(picker.included.sum()) - len(dataset.target), picker.notes
-        notes += [f"{counted(dropped, 'case')} with no class or group left out."] * bool(dropped)
+        dropped = int(picker.included.sum()) - len(dataset.target)
+        notes = picker.notes
+        if dropped:
+            notes.append(f"{counted(dropped, 'case')} with no class or group left out.")
     names = distinct_names(model.name or KINDS[model.kind].title for model in request.models)
     models = dict(zip(names, (model.settings for model in request.models), strict=True))
     study = Study(
@@ -105,7 +109,8 @@ def _from_table(request: Request, picker: Picker) -> Dataset:
             )
             picker.notes.append(f"{quoted(column.name)} {fault}. It {fate}.")
         if request.features or not fault:
-            categorical += [len(features)] * (column.kind == "label")
+            if column.kind == "label":
+                categorical.append(len(features))
             features.append(values)
     if not features:
         raise InputError("features", "No column is left to predict from.")
@@ -152,8 +157,10 @@ def _check_classes(request: Request, dataset: Dataset) -> list[str]:
             "merge the classes.",
         )
     rare = fewer_than(_RARE_BELOW)
-    return [f"Some classes are rare, so scores will swing from split to split: {rare}."] * bool(
-        rare
+    return (
+        [f"Some classes are rare, so scores will swing from split to split: {rare}."]
+        if rare
+        else []
     )
 
 

@@ -63,11 +63,9 @@ def _factorial(request: Request) -> Design:
 
 
 def _repeated(request: Request) -> Design:
-    measurements, correlation, groups = (
-        request.measurements or 0,
-        request.correlation or 0.0,
-        request.groups or 1,
-    )
+    measurements = request.measurements or 0
+    correlation = request.correlation or 0.0
+    groups = request.groups or 1
     if request.term != "within" and groups < 2:
         raise InputError(
             "groups", "A between-subject term or an interaction needs at least 2 groups."

@@ -27,13 +27,9 @@ def figures(plan: Plan) -> list[Figure]:
 def n_label(plan: Plan) -> str:
     sizes, unit = plan.group_sizes, plan.problem.entry.unit.capitalize()
     part = "cell" if plan.problem.request.design == "factorial" else "group"
-    return (
-        unit
-        if len(sizes) == 1
-        else f"{unit} per {part}"
-        if len(set(sizes)) == 1
-        else f"{unit} in the first group"
-    )
+    if len(sizes) == 1:
+        return unit
+    return f"{unit} per {part}" if len(set(sizes)) == 1 else f"{unit} in the first group"
 
 
 def _sizes(plan: Plan) -> Floats:
@@ -114,7 +110,9 @@ def _against_effect(plan: Plan) -> Figure:
 
 
 def _width_against_n(plan: Plan, design: MeansDesign) -> Figure:
-    request, sizes, width = plan.problem.request, _sizes(plan), plan.width or 0.0
+    request = plan.problem.request
+    sizes = _sizes(plan)
+    width = plan.width or 0.0
     widths = design.width(
         sizes, 1 - (1 - request.confidence) / request.comparisons, request.assurance
     ) * (plan.problem.unit_sd or 1)
@@ -159,5 +157,6 @@ def _distributions(plan: Plan) -> Figure:
     return Figure(
         "α and β",
         [panel],
-        legend + " This test is drawn as the z test with the same α and β." * found.schematic,
+        legend
+        + (" This test is drawn as the z test with the same α and β." if found.schematic else ""),
     )

@@ -79,8 +79,10 @@ def gpower_table(plan: Plan) -> Table | None:
         for name, value in inputs.items()
         if value is not None
     ]
-    footnote = "G*Power may give a total that does not divide into equal groups." * (
-        len(plan.group_sizes) > 2
+    footnote = (
+        "G*Power may give a total that does not divide into equal groups."
+        if len(plan.group_sizes) > 2
+        else ""
     )
     return Table("To reproduce this in G*Power", [Column("Input"), Column("Value")], rows, footnote)
 

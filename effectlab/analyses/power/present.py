@@ -1,99 +1,83 @@
-from dataclasses import replace
-
 from effectlab.analyses.power import sentences
 from effectlab.analyses.power.figures import figures, n_label
 from effectlab.analyses.power.gpower import gpower_table
 from effectlab.analyses.power.request import Request
 from effectlab.analyses.power.result import Plan
 from effectlab.analyses.power.sentences import power_text, short
+from effectlab.phrases import with_unit
 from effectlab.report.formats import COUNT, PERCENT, fitting, level, percent
-from effectlab.report.model import Block, Column, Highlight, Report, Row, Section, Table
+from effectlab.report.model import Column, Highlight, Report, Row, Section, Table
 from effectlab.report.text import SMALL_N
 
 
 def present(request: Request, plan: Plan) -> Report:
-    key, symbol = f"power_{request.design}", plan.problem.entry.symbol
-    standardized = f"{symbol} = {short(plan.effect)}"
-    effect_name = (
-        "Largest true effect allowed"
-        if request.design == "equivalence"
-        else "Smallest detectable effect"
-    )
-    numbers = {
-        "n": Highlight(
-            n_label(plan), COUNT(plan.n), f"{plan.total:,} in all" * (plan.total != plan.n), key
-        ),
-        "power": Highlight("Power", power_text(plan.power), "", key),
-        "effect": Highlight(
-            effect_name if plan.solved in ("effect", "width") else "Effect",
-            short(plan.effect if plan.difference is None else plan.difference),
-            symbol if plan.difference is None else standardized,
-            key,
-        ),
-        "alpha": Highlight(
-            "α",
-            level(plan.alpha),
-            f"β = {level(round(1 - plan.power, 4))}" * (plan.solved == "compromise"),
-            key,
-        ),
-    }
-    if symbol == "difference":
-        numbers["effect"] = replace(
-            numbers["effect"],
-            value=f"{short(100 * plan.effect)} points",
-            detail="difference in percentages",
-        )
+    numbers = _numbers(request, plan)
     headline = numbers.pop({"width": "n", "compromise": "alpha"}.get(plan.solved, plan.solved))
     numbers.pop("alpha", None)
-    highlights = list(numbers.values())
-    if plan.normal_approximation is not None:
-        highlights.append(
-            Highlight(
-                "Textbook approximation",
-                f"{plan.normal_approximation:,.1f}",
-                "normal, unrounded",
-                "normal_approximation",
-            )
-        )
-    if plan.enrol is not None:
-        highlights.append(
-            Highlight(
-                "To enrol",
-                COUNT(plan.enrol),
-                f"{plan.enrol_total:,} in all, for {percent(request.dropout)} drop-out",
-                "dropout",
-            )
-        )
-    tables: list[Block] = [_sensitivity(plan)]
-    if plan.conventions:
-        rows = [
-            Row(
-                [sentences.CONVENTIONS[row.name], row.n, row.power],
-                leads=row.name == request.convention,
-            )
-            for row in plan.conventions
-        ]
-        tables.append(
-            Table(
-                "The same f in each convention",
-                [Column("Convention"), *_scenario_columns(plan)],
-                rows,
-            )
-        )
-    gpower = gpower_table(plan)
+    tables = [_sensitivity(plan), *([_conventions(request, plan)] if plan.conventions else [])]
+    sections = [Section("Tables", tables)]
+    if gpower := gpower_table(plan):
+        sections.append(Section("In G*Power", [gpower], folded=True))
     return Report(
         title=f"Power: {plan.problem.entry.title}",
         headline=headline,
         meaning=sentences.meaning(plan),
-        highlights=highlights,
+        highlights=list(numbers.values()),
         figures=figures(plan),
         summary=plan.summary,
         summary_title="Sample-size justification",
         notes=plan.notes,
-        sections=[
-            Section("Tables", tables),
-            *([Section("In G*Power", [gpower], folded=True)] if gpower else []),
-        ],
+        sections=sections,
+    )
+
+
+def _numbers(request: Request, plan: Plan) -> dict[str, Highlight]:
+    key, numbers = f"power_{request.design}", {}
+    sizes = [f"{plan.total:,} in all"] if plan.total != plan.n else []
+    if plan.enrol is not None:
+        sizes.append(f"enrol {plan.enrol:,} to keep {plan.n:,}")
+        detail = f"{plan.enrol_total:,} in all, for {percent(request.dropout)} drop-out"
+        numbers["enrol"] = Highlight("To enrol", COUNT(plan.enrol), detail, "dropout")
+    beta = f"β = {level(round(1 - plan.power, 4))}" if plan.solved == "compromise" else ""
+    numbers["n"] = Highlight(n_label(plan), COUNT(plan.n), "; ".join(sizes), key)
+    numbers["power"] = Highlight("Power", power_text(plan.power), "", key)
+    numbers["effect"] = _effect(request, plan, key)
+    numbers["alpha"] = Highlight("α", level(plan.alpha), beta, key)
+    if plan.normal_approximation is not None:
+        numbers["textbook"] = Highlight(
+            "Textbook approximation",
+            f"{plan.normal_approximation:,.1f}",
+            "normal, unrounded",
+            "normal_approximation",
+        )
+    return numbers
+
+
+def _effect(request: Request, plan: Plan, key: str) -> Highlight:
+    name, symbol = "Effect", plan.problem.entry.symbol
+    if plan.solved in ("effect", "width"):
+        equivalence = request.design == "equivalence"
+        name = "Largest true effect allowed" if equivalence else "Smallest detectable effect"
+    if symbol == "difference":
+        return Highlight(
+            name, f"{short(100 * plan.effect)} points", "difference in percentages", key
+        )
+    if plan.difference is None:
+        return Highlight(name, short(plan.effect), symbol, key)
+    value = with_unit(short(plan.difference), request.unit)
+    return Highlight(name, value, f"{symbol} = {short(plan.effect)}", key)
+
+
+def _conventions(request: Request, plan: Plan) -> Table:
+    rows = [
+        Row(
+            [sentences.CONVENTIONS[row.name], row.n, row.power],
+            leads=row.name == request.convention,
+        )
+        for row in plan.conventions or []
+    ]
+    return Table(
+        "The same f in each convention", [Column("Convention"), *_scenario_columns(plan)], rows
     )
 
 
@@ -118,9 +102,12 @@ def _sensitivity(plan: Plan) -> Table:
         for row in plan.sensitivity
     ]
     return Table(
-        "If the true effect is another",
+        "If the true effect is smaller or larger",
         columns,
         rows,
-        f"∞: no {SMALL_N} up to 100 million would do."
-        * any(row.n == float("inf") for row in plan.sensitivity),
+        (
+            f"∞: no {SMALL_N} up to 100 million would do."
+            if any(row.n == float("inf") for row in plan.sensitivity)
+            else ""
+        ),
     )

@@ -12,6 +12,7 @@ from effectlab.analyses.power.request import Request, Unknown
 from effectlab.errors import InputError
 from effectlab.phrases import as_typed, listing, quoted
 from stats.power.design import ContinuousDesign, Design
+from stats.power.means import MeansDesign
 
 _GIVEN: dict[Unknown, tuple[str, ...]] = {
     "n": ("effect", "power"),
@@ -54,11 +55,10 @@ def problem_of(given: Request) -> Problem:
     request = given.model_copy(update=filled)
     request.require(*entry.required, why=" for this design")
     unknown = _unknown(request)
-    design, effect_key = entry.build(request), next(iter(effect_keys), "effect")
-    if request.n is not None and request.n < design.smallest_n:
-        raise InputError(
-            "n", f"This design needs an n of at least {design.smallest_n}, not {request.n}."
-        )
+    design = entry.build(request)
+    effect_key = next(iter(effect_keys), "effect")
+    if request.n is not None:
+        _check_n(request, design, request.n, unknown)
     if unknown in ("n", "effect") and (request.power or 0) <= request.alpha / request.comparisons:
         raise InputError(
             "power",
@@ -97,13 +97,8 @@ def _standardized(given: Request) -> tuple[float | None, dict[str, Any]]:
         given.require("baseline")
         filled["effect"] = given.proportion - (given.baseline or 0)
     if given.sd is None:
-        for key in (
-            "difference",
-            "means",
-            "second_sd",
-            "margin_difference",
-            *["correlation"] * (given.design == "paired_means"),
-        ):
+        keys = ["difference", "means", "second_sd", "margin_difference"]
+        for key in [*keys, "correlation"] if given.design == "paired_means" else keys:
             if getattr(given, key) is not None:
                 given.require("sd", why=f" to go with {quoted(key)}")
         return None, filled
@@ -159,6 +154,19 @@ def _unknown(request: Request) -> Unknown:
             "solve", "Planning for an interval's width is offered for t intervals of means."
         )
     return unknown
+
+
+def _check_n(request: Request, design: Design, n: int, unknown: Unknown) -> None:
+    if n < design.smallest_n:
+        raise InputError("n", f"This design needs an n of at least {design.smallest_n}, not {n}.")
+    if isinstance(design, MeansDesign) and unknown in ("power", "effect"):
+        least = float(design.least_p(n))
+        if least > request.alpha / request.comparisons:
+            raise InputError(
+                "n",
+                f"With n = {n}, the rank test's p is at least {least:.3g} whatever the data, so "
+                "it has no power. Use a larger n.",
+            )
 
 
 def _check_effect(request: Request, design: Design, effect: float, key: str, typed: str) -> None:

@@ -72,3 +72,5 @@ class Request(BaseRequest):
     dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.0
     comparisons: Few = 1
     effect_source: Name = ""
+    measure: Name = ""
+    unit: Name = ""

@@ -5,14 +5,14 @@ from typing import get_args
 import numpy as np
 
 from effectlab.analyses.power import sentences
+from effectlab.analyses.power.notes import notes
 from effectlab.analyses.power.problem import Problem, effects_around, problem_of
 from effectlab.analyses.power.request import Request
 from effectlab.analyses.power.result import Plan, Scenario
-from effectlab.errors import InputError
-from effectlab.phrases import as_typed
+from effectlab.analyses.power.unreachable import why_unreachable
 from effectlab.progress import Progress
-from effectlab.report.formats import PERCENT
 from stats.power import solve
+from stats.power.design import Design
 from stats.power.means import MeansDesign, ResampledModels
 from stats.power.variance import Convention, Repeated
 
@@ -26,16 +26,12 @@ def run(given: Request, _: Progress) -> Plan:
     try:
         effect, n, alpha = _solved(problem)
     except solve.UnreachableError as error:
-        raise _why_unreachable(given, problem, error.nearest) from error
+        raise why_unreachable(given, problem, error.nearest) from error
     goal = request.power or _USUAL_GOAL
-    sizes, enrolled = (
-        design.groups(n),
-        [math.ceil(round(size / (1 - request.dropout), 9)) for size in design.groups(n)],
-    )
-    by_n, by_means = (
-        problem.unknown == "n",
-        isinstance(design, MeansDesign) and not isinstance(design, ResampledModels),
-    )
+    sizes = design.groups(n)
+    enrolled = [math.ceil(round(size / (1 - request.dropout), 9)) for size in sizes]
+    is_sawtooth = problem.unknown == "n" and design.sawtooth
+    sd = problem.unit_sd if "difference" in problem.entry.raw else None
     plan = Plan(
         solved=problem.unknown,
         n=n,
@@ -45,30 +41,24 @@ def run(given: Request, _: Progress) -> Plan:
         power=float(design.power(effect, n, alpha)),
         alpha=alpha,
         goal=goal,
-        difference=effect * problem.unit_sd
-        if problem.unit_sd and "difference" in problem.entry.raw
-        else None,
+        difference=effect * sd if sd else None,
         width=_width(problem, n),
-        normal_approximation=design.normal_approximation(effect, goal, alpha)
-        if by_n and by_means and isinstance(design, MeansDesign) and effect != design.null
-        else None,
-        steady_n=solve.steady_sample_size(design, effect, n, goal, alpha)
-        if by_n and design.sawtooth
-        else None,
+        normal_approximation=_normal_approximation(problem, effect, goal, alpha),
+        steady_n=solve.steady_sample_size(design, effect, n, goal, alpha) if is_sawtooth else None,
         enrol=enrolled[0] if request.dropout else None,
         enrol_total=sum(enrolled) if request.dropout else None,
         sensitivity=_sensitivity(problem, effect, n, goal, alpha),
-        conventions=_conventions(design, effect, n, goal, alpha)
-        if isinstance(design, Repeated)
-        else None,
+        conventions=_conventions(design, effect, n, goal, alpha),
         problem=problem,
     )
-    return replace(plan, summary=sentences.justification(plan), notes=sentences.notes(plan))
+    return replace(plan, summary=sentences.justification(plan), notes=notes(plan))
 
 
 def _solved(problem: Problem) -> tuple[float, int, float]:
     request, design = problem.request, problem.design
-    effect, n, power = request.effect or 0.0, request.n or 0, request.power or _USUAL_GOAL
+    effect = request.effect or 0.0
+    n = request.n or 0
+    power = request.power or _USUAL_GOAL
     alpha = request.alpha / request.comparisons
     if problem.unknown == "n":
         n = solve.sample_size(design, effect, power, alpha)
@@ -84,6 +74,17 @@ def _solved(problem: Problem) -> tuple[float, int, float]:
     return effect, n, alpha
 
 
+def _normal_approximation(
+    problem: Problem, effect: float, goal: float, alpha: float
+) -> float | None:
+    design = problem.design
+    if not isinstance(design, MeansDesign) or isinstance(design, ResampledModels):
+        return None
+    if problem.unknown != "n" or effect == design.null:
+        return None
+    return design.normal_approximation(effect, goal, alpha)
+
+
 def _confidence(request: Request) -> float:
     return 1 - (1 - request.confidence) / request.comparisons
 
@@ -93,53 +94,6 @@ def _width(problem: Problem, n: int) -> float | None:
         return None
     width = problem.design.width(n, _confidence(problem.request), problem.request.assurance)
     return float(width) * (problem.unit_sd or 1)
-
-
-def _why_unreachable(given: Request, problem: Problem, nearest: float) -> InputError:
-    request, design = problem.request, problem.design
-    floor = (
-        " More splits reuse the same cases, so the corrected variance has a floor: more data are "
-        "needed." * isinstance(design, ResampledModels)
-    )
-    if problem.unknown == "width":
-        best = nearest * (problem.unit_sd or 1)
-        return InputError(
-            "width",
-            f"No n up to 100 million gives a width of {as_typed(request.width or 0)}; the "
-            f"narrowest is {best:.3g}.{floor}",
-        )
-    if problem.unknown == "effect":
-        return InputError(
-            "n",
-            f"With n = {request.n}, no possible effect gives a power of "
-            f"{as_typed(request.power or 0)}; the nearest is {PERCENT(nearest)}. Use a larger n "
-            "or another direction.",
-        )
-    if problem.unknown != "n":
-        return InputError("n", "No α between 1e-12 and .5 meets that goal. Change n or the effect.")
-    typed = (
-        "these means"
-        if given.means
-        else f"an effect of {as_typed(getattr(given, problem.effect_key))}"
-    )
-    effect, (weakest, strongest) = request.effect or 0.0, design.effect_span
-    if request.margin is not None and (
-        abs(effect) >= request.margin
-        if request.design == "equivalence"
-        else (effect - weakest) * strongest <= 0
-    ):
-        cause = f"With {typed}, the truth is not inside the margin, so no n can show that it is."
-    elif effect == 0:
-        cause = f"With {typed} there is nothing to detect: the power stays at α for any n."
-    elif design.alternative != "two_sided" and (effect - weakest) * strongest < 0:
-        cause = (
-            f"The one-sided test looks the other way from {typed}, so no n gives it power. Change "
-            "the alternative or the sign."
-        )
-    else:
-        what = "No number of splits will do" if floor else "No n up to 100 million will do"
-        cause = f"{what} for {typed}: the power stops at {PERCENT(nearest)}.{floor}"
-    return InputError(problem.effect_key, cause)
 
 
 def _sensitivity(
@@ -157,8 +111,11 @@ def _sensitivity(
 
 
 def _conventions(
-    design: Repeated, effect: float, n: int, goal: float, alpha: float
-) -> list[Scenario]:
+    design: Design, effect: float, n: int, goal: float, alpha: float
+) -> list[Scenario] | None:
+    if not isinstance(design, Repeated):
+        return None
+    designs = {name: replace(design, convention=name) for name in get_args(Convention)}
     return [
         Scenario(
             name,
@@ -166,6 +123,5 @@ def _conventions(
             float(solve.sample_sizes(other, effect, goal, alpha)[0]),
             float(other.power(effect, n, alpha)),
         )
-        for name in get_args(Convention)
-        for other in [replace(design, convention=name)]
+        for name, other in designs.items()
     ]

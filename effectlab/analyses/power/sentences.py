@@ -1,10 +1,10 @@
 """The sample-size justification, and the plan in a sentence."""
 
-import math
+import re
 
 from effectlab import __version__
 from effectlab.analyses.power.result import Plan
-from effectlab.phrases import as_typed, listing
+from effectlab.phrases import as_typed, listing, with_unit
 from effectlab.report.formats import PERCENT, level, percent
 from effectlab.report.text import marked
 
@@ -21,11 +21,7 @@ _RANK_TESTS = {
 
 
 def short(number: float) -> str:
-    return (
-        f"{number:.3g}".replace("-", "−")
-        if abs(number) < 1000
-        else f"{number:,.0f}".replace("-", "−")
-    )
+    return format(number, ".3g" if abs(number) < 1000 else ",.0f").replace("-", "−")
 
 
 def power_text(power: float) -> str:
@@ -33,21 +29,18 @@ def power_text(power: float) -> str:
 
 
 def test_name(plan: Plan) -> str:
-    request, design = plan.problem.request, plan.problem.design
-    name = (
-        _RANK_TESTS[request.design]
-        if request.rank_test
-        else marked("Welch *t* test")
-        if request.sd_ratio
-        else plan.problem.entry.test
-    )
-    if "alternative" not in plan.problem.entry.keys:
+    request, entry = plan.problem.request, plan.problem.entry
+    name = marked("Welch *t* test") if request.sd_ratio else entry.test
+    if request.rank_test:
+        name = _RANK_TESTS[request.design]
+    if "alternative" not in entry.keys:
         return name
-    return f"{'two' if design.alternative == 'two_sided' else 'one'}-sided {name}"
+    return f"{'two' if plan.problem.design.alternative == 'two_sided' else 'one'}-sided {name}"
 
 
 def sample(plan: Plan, sizes: list[int] | None = None) -> str:
-    sizes, unit = sizes or plan.group_sizes, plan.problem.entry.unit
+    sizes = sizes or plan.group_sizes
+    unit = plan.problem.entry.unit
     if len(sizes) == 1:
         return f"{sizes[0]:,} {unit}"
     part = "cell" if plan.problem.request.design == "factorial" else "group"
@@ -62,19 +55,22 @@ def sample(plan: Plan, sizes: list[int] | None = None) -> str:
 def effect_text(plan: Plan) -> str:
     request = plan.problem.request
     standardized = f"{plan.problem.entry.symbol} = {short(plan.effect)}"
+    of = f" in {request.measure}" if request.measure else ""
     if request.baseline is not None:
         return (
             f"a proportion of {short(100 * (request.baseline + plan.effect))}% against "
-            f"{percent(request.baseline)}"
+            f"{percent(request.baseline)}{of}"
         )
     if request.discordant is not None:
-        return f"a difference of {short(100 * plan.effect)} percentage points"
+        return f"a difference of {short(100 * plan.effect)} percentage points{of}"
     sds = listing(map(as_typed, filter(None, (request.sd, request.second_sd))))
+    basis = f"(SD {with_unit(sds, request.unit)}; {standardized})"
     if plan.difference is not None:
-        return f"a difference of {short(plan.difference)} (SD {sds}; {standardized})"
+        return f"a difference of {with_unit(short(plan.difference), request.unit)}{of} {basis}"
     if request.means:
-        return f"means of {listing(map(as_typed, request.means))} (SD {sds}; {standardized})"
-    return f"an effect of {standardized}"
+        means = listing(map(as_typed, request.means))
+        return f"means of {with_unit(means, request.unit)}{of} {basis}"
+    return f"an effect of {standardized}{of}"
 
 
 def achievement(plan: Plan) -> str:
@@ -82,7 +78,7 @@ def achievement(plan: Plan) -> str:
     if request.margin is None:
         return f"to detect {effect_text(plan)}"
     margin = (
-        f"{short(request.margin * plan.problem.unit_sd)}"
+        with_unit(short(request.margin * plan.problem.unit_sd), request.unit)
         if plan.problem.unit_sd
         else f"{short(request.margin)} SD"
     )
@@ -97,10 +93,10 @@ def achievement(plan: Plan) -> str:
 def meaning(plan: Plan) -> str:
     request = plan.problem.request
     if plan.width is not None:
-        unit = "" if plan.problem.unit_sd else " SD"
+        width = with_unit(short(plan.width), request.unit if plan.problem.unit_sd else "SD")
         return (
             f"With {sample(plan)}, the {percent(request.confidence)} confidence interval will be "
-            f"no wider than {short(plan.width)}{unit} with {percent(request.assurance)} assurance."
+            f"no wider than {width} with {percent(request.assurance)} assurance."
         )
     return (
         f"With {sample(plan)}, a {test_name(plan)} at α = {level(plan.alpha)} has "
@@ -123,10 +119,9 @@ def justification(plan: Plan) -> str:
     }[plan.solved]
     sentences = [opening, meaning(plan)]
     if request.effect is not None:
-        sentences.append(
-            "The effect is based on "
-            f"{request.effect_source.rstrip('.') or '[state the source of this effect]'}."
-        )
+        source = request.effect_source.rstrip(".") or "[state the source of this effect]"
+        source = re.sub(r"^(An?|The|Our)(?= )", lambda article: article[0].lower(), source)
+        sentences.append(f"The effect is based on {source}.")
     if assumed := _assumptions(plan):
         sentences.append(f"This assumes {listing(assumed)}.")
     if request.comparisons > 1:
@@ -173,10 +168,11 @@ def _assumptions(plan: Plan) -> list[str]:
         for key, text in phrases.items()
         if (value := getattr(request, key))
     ]
-    assumed += ["normally distributed data"] * request.rank_test
-    return assumed + [f"the convention for f that is {CONVENTIONS[request.convention]}"] * (
-        request.design == "repeated"
-    )
+    if request.rank_test:
+        assumed.append("normally distributed data")
+    if request.design == "repeated":
+        assumed.append(f"the convention for f that is {CONVENTIONS[request.convention]}")
+    return assumed
 
 
 def _method(plan: Plan) -> str:
@@ -192,45 +188,3 @@ def _method(plan: Plan) -> str:
         if design.statistic == "z"
         else f"the noncentral {design.statistic} distribution"
     )
-
-
-def notes(plan: Plan) -> list[str]:
-    request, found = plan.problem.request, []
-    if plan.solved == "power":
-        found.append(
-            "This is power for an effect that you assume. Power worked out from a finished "
-            "study's own effect only restates its p value."
-        )
-    if plan.steady_n and plan.steady_n > plan.n:
-        found.append(
-            f"An exact test's power rises in a sawtooth. It first reaches the goal at {plan.n:,}, "
-            f"dips again, and stays above it from {plan.steady_n:,}."
-        )
-    if plan.conventions:
-        sizes = listing(
-            "no n" if math.isinf(row.n) else f"{row.n:,.0f}" for row in plan.conventions
-        )
-        found.append(
-            f"Tools define f differently for repeated measures. For {percent(plan.goal)} power "
-            f"the same f needs n = {sizes} in the conventions of G*Power, SPSS and Cohen. Check "
-            "which one your f came from."
-        )
-    if request.design == "model_comparison":
-        found.append(
-            "More splits reuse the same cases, so the corrected variance has a floor. Past a few "
-            "dozen splits, only more data help."
-        )
-    if request.design == "two_proportions" and request.baseline is not None:
-        risks = (request.baseline + plan.effect, request.baseline)
-        if (
-            min(
-                size * min(risk, 1 - risk)
-                for size, risk in zip(plan.group_sizes, risks, strict=True)
-            )
-            < 5
-        ):
-            found.append(
-                "Fewer than 5 events or non-events are expected in a group, where the z test's "
-                "power is only rough."
-            )
-    return found

@@ -104,10 +104,8 @@ def compare(scores: Mapping[str, Floats], test_to_train: float, standards: Stand
     differences = [Pairs.of(scores[first], scores[second]).difference for first, second in names]
     corrected = [model_comparison.corrected_mean(found, test_to_train) for found in differences]
     adjusted = holm([contrast.test() for contrast in corrected])
-    level, smallest = (
-        bonferroni_confidence(1 - standards.alpha, len(names)),
-        standards.smallest_effect or 0.0,
-    )
+    level = bonferroni_confidence(1 - standards.alpha, len(names))
+    smallest = standards.smallest_effect or 0.0
     pairs = []
     for (first, second), found, contrast, test in zip(
         names, differences, corrected, adjusted, strict=True

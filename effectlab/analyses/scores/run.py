@@ -4,10 +4,11 @@ from effectlab.analyses.result import INLINE, Result
 from effectlab.analyses.scores import by_case, by_dataset, split_report
 from effectlab.analyses.scores.by_split import Comparison, Standards, compare
 from effectlab.analyses.scores.request import Request
-from effectlab.data.groups import wide_repeated
 from effectlab.data.load import load
 from effectlab.data.picker import Picker
+from effectlab.data.wide import columns_to_compare, wide_repeated
 from effectlab.errors import InputError
+from effectlab.phrases import as_typed
 from effectlab.progress import Progress
 from experiments.metrics import TITLES
 
@@ -33,12 +34,14 @@ def run(request: Request, progress: Progress) -> Result:
     )
     if request.across == "cases":
         return by_case.compare_predictions(request, picker, standards)
-    columns = picker.number_columns() if request.columns is None else request.columns
+    columns = columns_to_compare(picker, request.columns)
     if not 2 <= len(columns) <= MOST_MODELS:
         raise InputError(
             "columns", f"Choose 2 to {MOST_MODELS} columns of scores, not {len(columns)}."
         )
-    found = wide_repeated(picker, columns, "split" if request.across == "splits" else "data set")
+    found = wide_repeated(
+        picker, columns, row_is="split" if request.across == "splits" else "data set"
+    )
     if found.n < 2:
         raise InputError("data", f"At least 2 rows need a score for every model, not {found.n}.")
     if request.across == "datasets":
@@ -51,6 +54,11 @@ def run(request: Request, progress: Progress) -> Result:
         request.test_to_train or 0,
         standards,
     )
+    if (request.test_to_train or 0) > 1:
+        picker.notes.append(
+            f"The test part is taken to be {as_typed(comparison.test_to_train)} times the size of "
+            "the training part, which is unusual. For k folds the ratio is 1/(k − 1)."
+        )
     return OverSplits(
         n=found.n,
         dropped=found.dropped,

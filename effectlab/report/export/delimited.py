@@ -49,7 +49,8 @@ def _rows(item: Element) -> Iterator[Sequence[str | float]]:
                     else _inert(text)
                     for cell, text in cells
                 ]
-            yield from [[_inert(item.footnote)]] * bool(item.footnote)
+            if item.footnote:
+                yield [_inert(item.footnote)]
         case Illustration():
             return
 

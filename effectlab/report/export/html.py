@@ -55,7 +55,9 @@ def table_html(table: Table, style: TableStyle | None = None) -> str:
         cells = list(map(text_html, texts))
         css = rule if number == len(written) else ""
         if style.row_rule:
-            css = f"border-bottom:1px solid {style.row_rule};" + "font-weight:600;" * row.leads
+            css = f"border-bottom:1px solid {style.row_rule};" + (
+                "font-weight:600;" if row.leads else ""
+            )
         if style.link and row.method:
             link = f'href="method:{row.method}" style="color:{style.link};text-decoration:none"'
             cells[0] = f"<a {link}>{cells[0]}</a>"
@@ -71,7 +73,7 @@ def _cell_attributes(value: object, right: bool, css: str) -> str:
     alignment = f'align="{"right" if right else "left"}"'
     if not isinstance(value, int | float):
         return f"""{alignment} sdnum="1033;0;@" style="{css}mso-number-format:'\\@';\""""
-    number = f' x:num="{value}" sdval="{value}"' * math.isfinite(value)
+    number = f' x:num="{value}" sdval="{value}"' if math.isfinite(value) else ""
     return f'{alignment}{number} style="{css}white-space:nowrap;"'
 
 
@@ -95,7 +97,7 @@ def body_html(elements: Sequence[Element], image: Callable[[Illustration], str])
             case Prose():
                 parts.append(_prose_html(item))
             case Table():
-                note = f'<p class="note">{text_html(item.footnote)}</p>' * bool(item.footnote)
+                note = f'<p class="note">{text_html(item.footnote)}</p>' if item.footnote else ""
                 parts.append(f"<h3>{text_html(item.title)}</h3>{table_html(item)}{note}")
             case Illustration():
                 parts.append(f"<p>{image(item)}</p>{_prose_html(item.caption)}")
@@ -103,5 +105,5 @@ def body_html(elements: Sequence[Element], image: Callable[[Illustration], str])
 
 
 def _prose_html(prose: Prose) -> str:
-    lead = f"<b>{text_html(prose.lead)}</b> " * bool(prose.lead)
+    lead = f"<b>{text_html(prose.lead)}</b> " if prose.lead else ""
     return f"<p>{lead}{text_html(prose.text)}</p>"

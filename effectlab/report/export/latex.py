@@ -67,8 +67,12 @@ def save(elements: Sequence[Element], path: Path) -> None:
     packages = [
         rf"\DeclareUnicodeCharacter{{{ord(x):04X}}}{{[U+{ord(x):04X}]}}" for x in sorted(unknown)
     ]
-    packages += [r"\usepackage{CJKutf8}"] * (r"\begin{CJK}" in body)
-    preamble = _PREAMBLE % ("T2A," * ("{T2A}" in body), "".join(f"{line}\n" for line in packages))
+    if r"\begin{CJK}" in body:
+        packages.append(r"\usepackage{CJKutf8}")
+    preamble = _PREAMBLE % (
+        ("T2A," if "{T2A}" in body else ""),
+        "".join(f"{line}\n" for line in packages),
+    )
     files.write(path, f"{preamble}\n{body}\n\n\\end{{document}}\n")
 
 
@@ -77,7 +81,7 @@ def _element(item: Element, path: Path) -> str:
         case Heading():
             return rf"\{_SECTIONS[item.level]}*{{{_text(item.text)}}}"
         case Prose():
-            return rf"\textbf{{{_text(item.lead)}}} " * bool(item.lead) + _text(item.text)
+            return (rf"\textbf{{{_text(item.lead)}}} " if item.lead else "") + _text(item.text)
         case Table():
             return "\n\n".join(map(_table, item.in_parts(_MOST_COLUMNS)))
         case Illustration():
@@ -93,7 +97,8 @@ def _element(item: Element, path: Path) -> str:
 
 
 def _table(table: Table) -> str:
-    titles, rows = [column.title for column in table.columns], list(map(table.written, table.rows))
+    titles = [column.title for column in table.columns]
+    rows = list(map(table.written, table.rows))
     longest = [
         max(len(plain(text)) for text in column) for column in zip(titles, *rows, strict=True)
     ]

@@ -22,7 +22,7 @@ def _parts(item: Element, path: Path) -> Iterator[str]:
         case Heading():
             yield f"{'#' * item.level} {_text(item.text)}"
         case Prose():
-            yield f"__{_text(item.lead)}__ " * bool(item.lead) + _text(item.text)
+            yield (f"__{_text(item.lead)}__ " if item.lead else "") + _text(item.text)
         case Table():
             titles = [column.title for column in item.columns]
             lines = [
@@ -33,7 +33,8 @@ def _parts(item: Element, path: Path) -> Iterator[str]:
             )
             yield f"### {_text(item.title)}"
             yield "\n".join(f"| {line} |" for line in lines)
-            yield from [_text(item.footnote)] * bool(item.footnote)
+            if item.footnote:
+                yield _text(item.footnote)
         case Illustration():
             yield f"![{_text(item.figure.name)}]({save_beside(path, item, 'png')})"
             yield from _parts(item.caption, path)

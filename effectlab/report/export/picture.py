@@ -58,7 +58,8 @@ def picture(figure: Figure, kind: str, styling: Styling | None = None) -> bytes:
         )
         for index, panel in enumerate(figure.panels)
     ]
-    palette, points = GREY if styling.greyscale else LIGHT, 8 if styling.width_mm < 120 else 9
+    palette = GREY if styling.greyscale else LIGHT
+    points = 8 if styling.width_mm < 120 else 9
     content = io.BytesIO()
     with drawn(replace(figure, panels=panels), palette, inches, styling.dpi, points) as canvas:
         if styling.title:

@@ -63,7 +63,8 @@ class _Writer:
 
     def _start_sheet(self, title: str) -> None:
         name = f"{len(self._book.worksheets()) + 1} " + re.sub(r"[\[\]:*?/\\']", " ", title)
-        self._sheet, self._row = self._book.add_worksheet(name[:31].strip()), -1
+        self._sheet = self._book.add_worksheet(name[:31].strip())
+        self._row = -1
         self._sheet.set_column(0, 0, 34)
         self._sheet.set_column(1, 20, 13)
         self._sheet.hide_gridlines(2)
@@ -116,6 +117,6 @@ class _Writer:
 
 
 def _number_format(write: Format) -> str:
-    places = "." * bool(write.decimals) + "0" * write.decimals
+    places = ("." if write.decimals else "") + "0" * write.decimals
     special = {"p": '[<0.001]"< .001";0.000', "percent": f"0{places}%", "scientific": "0.000E+00"}
     return special.get(write.kind, f"0{places}")

@@ -26,12 +26,10 @@ def save(elements: Sequence[Element], path: Path) -> None:
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     page = document.sections[0]
-    page.page_width, page.page_height, page.left_margin, page.right_margin = (
-        Mm(210),
-        Mm(297),
-        Mm(25),
-        Mm(25),
-    )
+    page.page_width = Mm(210)
+    page.page_height = Mm(297)
+    page.left_margin = Mm(25)
+    page.right_margin = Mm(25)
     document.styles["Normal"].font.name = "Calibri"
     for level in (1, 2, 3):
         document.styles[f"Heading {level}"].font.color.rgb = RGBColor(0, 0, 0)
@@ -58,11 +56,9 @@ def _write(paragraph: Paragraph, text: str, bold: bool = False, points: int | No
     for part, style in spans(text):
         if part:
             font = paragraph.add_run(part).font
-            font.bold, font.italic, font.subscript = (
-                bold or None,
-                style == "italic" or None,
-                style == "subscript" or None,
-            )
+            font.bold = bold or None
+            font.italic = style == "italic" or None
+            font.subscript = style == "subscript" or None
             font.size = Pt(points) if points else None
 
 
