@@ -184,6 +184,15 @@ def _at_one_size(
     dataset, grid = app.tabs["effect"].inputs.dataset, app.tabs["effect"].data.grid
     found["Scroll to the end"] = watch(grid.scrollToBottom)
     found["Edit a cell"] = watch(lambda: dataset.setData(dataset.index(3, 9), "11"))
+    for name, edit in (
+        ("Insert a row", grid.insert_rows),
+        ("Delete a row", grid.delete_rows),
+        ("Leave a row out", grid.toggle_rows),
+    ):
+        found[name] = watch(edit)
+    watch(grid.selectAll)
+    found["Copy all cells"] = watch(grid.copy)
+    found["Paste them, to the answer"] = watch(app.tabs["effect"].data.paste_as_new)
     for name, (tab_name, _, form) in _ANALYSES.items():
         watch(partial(app.show_tab, tab_name))
         tab: Any = app.tabs[tab_name]

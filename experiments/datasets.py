@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal
 
+import numpy as np
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
 from stats.results import Floats, Integers
@@ -31,7 +32,7 @@ class Dataset:
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((self.features.shape, self.categorical)).encode())
         for array in (self.features, self.target, self.groups):
-            digest.update(b"" if array is None else array.tobytes())
+            digest.update(b"" if array is None else np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
 

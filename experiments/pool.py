@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Protocol
 
 from experiments.tasks import Failure, Outcome, Task
-from experiments.worker import serve
+from experiments.worker import send_dataset, serve
 
 if TYPE_CHECKING:  # Workers start before this process has paid for importing scikit-learn.
     from experiments.datasets import Dataset
@@ -49,7 +49,7 @@ class _Worker:
 
     def give(self, dataset: "Dataset", task: Task) -> None:
         if self._dataset != dataset.fingerprint:
-            self._sender.submit(self.connection.send, dataset)
+            self._sender.submit(send_dataset, self.connection, dataset)
         self._sender.submit(self.connection.send, task)
         self._dataset, self.task = dataset.fingerprint, task
 

@@ -6,7 +6,18 @@ import os
 import signal
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from experiments.datasets import Dataset
+
+
+def send_dataset(connection: "Connection[object, object]", dataset: "Dataset") -> None:
+    """The features go as they lie in memory. Packing a copy would hold up the window."""
+    connection.send(replace(dataset, features=dataset.features[:0]))
+    connection.send_bytes(dataset.features.astype(float, order="C", copy=False).data.cast("B"))
 
 
 def serve(connection: "Connection[object, object]") -> None:
@@ -18,6 +29,7 @@ def serve(connection: "Connection[object, object]") -> None:
 
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
 
+    import numpy as np
     from threadpoolctl import threadpool_limits
 
     from experiments.datasets import Dataset
@@ -29,7 +41,8 @@ def serve(connection: "Connection[object, object]") -> None:
         while True:
             message = connection.recv()
             if isinstance(message, Dataset):
-                dataset = message
+                features = np.frombuffer(connection.recv_bytes()).reshape(len(message.target), -1)
+                dataset = replace(message, features=features)
             elif isinstance(message, Task):
                 connection.send(fit_and_score(dataset, message))
 

@@ -19,7 +19,7 @@ class Application(QApplication):
         self.setApplicationVersion(__version__)
         self.setDesktopFileName("effectlab")
         # A worker holds Python's lock in turns this long, and the window waits at every event.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):  # How macOS passes on a double-clicked file.

@@ -41,7 +41,7 @@ class Cells:
         for column, mean in zip(columns, means.T, strict=True):
             for _ in range(2):  # The second pass takes out the rounding error of the first.
                 step = np.bincount(cell, column, count) / np.maximum(n, 1)
-                column -= step[cell]
+                column -= step.take(cell)
                 mean += step
         roots = _roots_by_cell(columns, cell, n)
         return cls(shape, n, means, roots, width, origin, magnitude_of(responses))

@@ -13,6 +13,7 @@ from stats.results import UNDEFINED, ExactOrApproximateTest, Floats, Integers
 MOST_PARTIAL_TABLES = 3_000_000
 _SIMULATED_CELLS = 1_000_000
 _FEWEST_DRAWS = 2_000
+_DRAWS_A_BATCH = 5_000  # Other threads wait while scipy draws.
 # Tables whose log probabilities differ by less are equally likely (the tolerance that R uses).
 _SAME_PROBABILITY = 1e-7
 
@@ -75,7 +76,8 @@ def _simulated(
     costs_of: Callable[[int], Floats], threshold: float, cells: int
 ) -> ExactOrApproximateTest:
     draws = monte_carlo_draws(cells)
-    p = (1 + np.count_nonzero(costs_of(draws) >= threshold)) / (1 + draws)
+    batches = (costs_of(min(left, _DRAWS_A_BATCH)) for left in range(draws, 0, -_DRAWS_A_BATCH))
+    p = (1 + sum(np.count_nonzero(costs >= threshold) for costs in batches)) / (1 + draws)
     return ExactOrApproximateTest(UNDEFINED, UNDEFINED, float(p), exact=False)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import brentq
@@ -52,7 +53,9 @@ class _Differences:
     def __init__(self, first: Floats, second: Floats, each_pair_once: bool) -> None:
         self._first, self._weights = _distinct(first)
         self._second, second_weights = _distinct(second)
+        self._positions = np.arange(len(self._second), dtype=float)
         self._at_or_above = np.append(np.cumsum(second_weights[::-1])[::-1], 0)
+        self._partners = lru_cache(3)(self._find_partners)  # A search ends near its last tries.
         self._halves = first if each_pair_once else None
         self._total = len(first) * len(second) // (2 if each_pair_once else 1)
         self._sketch = np.sort(np.subtract.outer(_thinned(first), _thinned(second)), axis=None)
@@ -93,13 +96,17 @@ class _Differences:
         rows = int(np.searchsorted(partners, len(self._second)))
         return float(np.max(self._first[:rows] - self._second[partners[:rows]]))
 
-    def _partners(self, limit: float) -> np.ndarray:
-        return np.searchsorted(self._second, self._first - limit)
+    def _find_partners(self, limit: float) -> np.ndarray:
+        """`searchsorted`, but `interp` looks on from its last find, and so is quicker."""
+        wanted = self._first - limit
+        near = np.interp(wanted, self._second, self._positions).astype(int)
+        near += self._second[near] < wanted
+        return near
 
 
 def _distinct(ordered: Floats) -> tuple[Floats, np.ndarray]:
-    starts = np.flatnonzero(np.diff(ordered, prepend=-np.inf))
-    return ordered[starts], np.diff(starts, append=len(ordered))
+    edges = np.flatnonzero(np.r_[True, ordered[1:] > ordered[:-1], True])
+    return ordered[edges[:-1]], np.diff(edges)
 
 
 def _thinned(ordered: Floats) -> Floats:

@@ -102,7 +102,8 @@ class Model:
     def residuals(self, responses: Floats, cell: Integers, covariates: Floats) -> Floats:
         slopes = self._coefficients[len(self._coefficients) - self.cells.covariates :]
         fitted = self.cells.origin + self._cell_rows @ self._coefficients
-        residuals = responses - fitted[cell]
+        residuals = fitted.take(cell, axis=0)
+        np.subtract(responses, residuals, out=residuals)
         if self.cells.covariates:
             residuals -= standardized(covariates) @ slopes
         return residuals

@@ -25,8 +25,16 @@ def denoised(value: float, magnitude: float) -> float:
     return 0.0 if abs(value) <= RELATIVE_NOISE * magnitude else float(value)
 
 
-def starts_new_value(ordered: Floats, magnitudes: Floats) -> np.ndarray:
-    """Flag each sorted value that really exceeds the one before it."""
-    noise = np.maximum(magnitudes[1:], magnitudes[:-1])
-    noise *= RELATIVE_NOISE
-    return np.concatenate([[True], ordered[1:] - ordered[:-1] > noise])
+def starts_new_value(ordered: Floats, magnitudes: Floats | None = None) -> np.ndarray:
+    """Flag each sorted value that really exceeds the one before it.
+
+    `magnitudes` are those of the numbers that the values came from, where they are differences.
+    """
+    steps = np.diff(ordered)
+    sizes = ordered if magnitudes is None else magnitudes
+    rises = steps > 0
+    # Only a step that is small beside the largest number needs a closer look.
+    small = np.flatnonzero(rises & (steps <= RELATIVE_NOISE * magnitude_of(sizes)))
+    noise = RELATIVE_NOISE * np.maximum(np.abs(sizes[small]), np.abs(sizes[small + 1]))
+    rises[small] = steps[small] > noise
+    return np.append(True, rises)

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from stats.hodges_lehmann import median_difference, median_walsh_average
 from stats.precision import RELATIVE_NOISE
-from stats.ranks import rank, rank_together
+from stats.ranks import midranks, rank, rank_together
 from stats.results import (
     UNDEFINED,
     Estimate,
@@ -38,10 +38,12 @@ def mann_whitney(first: Floats, second: Floats, confidence: float) -> RankCompar
         test = _exact_test(u, _u_distribution(m, n), round(u))
     else:
         test = _normal_test(u, m * n / 2, m * n / (m + n) * ranking.variance)
-    first_ties, first_placements = _placements(first_ranks)
-    second_ties, second_placements = _placements(second_ranks)
-    tied_pairs = (np.sum(ranking.tie_sizes**2) - first_ties - second_ties) / 2
-    delta = _cliffs_delta(first_placements, second_placements, float(tied_pairs), confidence)
+    # A value's joint rank less its rank in its own group counts the other group's below it.
+    own = [midranks(np.append(True, x[1:] > x[:-1])) for x in (first_ranks, second_ranks)]
+    tied_pairs = ranking.tied_pairs - own[0].tied_pairs - own[1].tied_pairs
+    delta = _cliffs_delta(
+        first_ranks - own[0].ranks, second_ranks - own[1].ranks, tied_pairs, confidence
+    )
     return RankComparison(test, delta)
 
 
@@ -119,13 +121,6 @@ def _exact_depth(chances: Floats, confidence: float) -> int:
 
 def _normal_depth(mean: float, variance: float, confidence: float) -> int:
     return max(0, math.floor(mean + 0.5 - z_quantile(confidence) * math.sqrt(variance)))
-
-
-def _placements(joint_ranks: Floats) -> tuple[int, Floats]:
-    """A sorted group's sum of squared tie sizes, and how many others lie below each value."""
-    starts = np.flatnonzero(np.diff(joint_ranks, prepend=0))
-    sizes = np.diff(starts, append=len(joint_ranks))
-    return int(sizes @ sizes), joint_ranks - np.repeat(starts + (sizes + 1) / 2, sizes)
 
 
 def _cliffs_delta(first: Floats, second: Floats, tied_pairs: float, confidence: float) -> Estimate:

@@ -46,7 +46,7 @@ def as_json(value: object) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+        return {math.inf: "Infinity", -math.inf: "-Infinity"}.get(value)
     if isinstance(value, str):
         return plain(value)
     if isinstance(value, Mapping):

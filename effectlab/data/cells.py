@@ -1,6 +1,7 @@
 """From raw cells to columns of numbers and labels, with one decimal mark a column."""
 
 import datetime
+import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,7 +31,9 @@ def as_cell(value: object) -> Cell:
     if isinstance(value, int | np.integer):
         return float(value) if abs(int(value)) < 10**15 else str(value)
     if isinstance(value, float | np.floating):
-        return None if np.isnan(value) else str(value) if np.isinf(value) else float(value)
+        if math.isnan(value):
+            return None
+        return str(value) if math.isinf(value) else float(value)
     if isinstance(value, CellError):
         return value.value
     if isinstance(value, datetime.datetime) and value is not pd.NaT:

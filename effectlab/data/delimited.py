@@ -22,7 +22,8 @@ from effectlab.data.sheet import Sheet, Top, columns_of, top_of
 from effectlab.data.table import Column, Mark, Reading
 from effectlab.progress import Progress
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Any bytes fit the last, so it comes last.
+# The first that fits is taken: the library's own ranking reads a UTF-8 ± or °C as Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 1 << 18
 _BULK_FROM_LINES = 5_000
 _WORD = re.compile(r"(?!(true|false|inf|infinity|nan)$)[^\W\d]", re.I)
@@ -35,9 +36,7 @@ def read_text_file(path: Path, options: ReadOptions, progress: Progress) -> Shee
     lines, beyond_ascii = 0, False
     with path.open("rb") as file:
         while block := file.read(_BLOCK):
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or block.count(
-                b"\r"
-            )
+            lines += _line_ends(block)
             beyond_ascii = beyond_ascii or not block.isascii()
         limits.check_shape(lines, 1)
         file.seek(0)
@@ -50,9 +49,18 @@ def read_text_file(path: Path, options: ReadOptions, progress: Progress) -> Shee
 
 def read_paste(text: str, options: ReadOptions, progress: Progress) -> Sheet:
     limits.check_bytes(len(text))
-    lines = text.count("\n") or text.count("\r")
-    reading = Reading("the pasted text")
-    return _read(lambda: io.StringIO(text, newline=""), None, lines, reading, options, progress)
+    content = text.encode(errors="ignore")  # A stream shares bytes, but would copy the text.
+
+    def opened() -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+
+    return _read(opened, None, _line_ends(content), Reading("the pasted text"), options, progress)
+
+
+def _line_ends(content: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))) or content.count(
+        b"\r"
+    )
 
 
 def _encoding_of(content: bytes) -> str:
@@ -123,7 +131,9 @@ def _read(
 def _mark_shown(top: Top) -> Mark | None:
     cells = (cell for row in top[-100:] for cell in row[:100] if isinstance(cell, str))
     points, commas, _ = spelling.marks_shown(cells)
-    return None if points == commas else "." if points > commas else ","
+    if points == commas:
+        return None
+    return "." if points > commas else ","
 
 
 def _check_rows_fit_header(top: Top, start: Start, separator: str) -> None:

@@ -13,8 +13,10 @@ from effectlab.data.cells import Conventions, as_array, interpret, raw_column
 from effectlab.data.header import find_start
 from effectlab.data.separator import split
 from effectlab.data.sheet import columns_of, top_of
-from effectlab.data.table import NO_TEXT, Column, Mark, Table, distinct_names, no_texts
+from effectlab.data.table import NO_TEXT, Column, Mark, Table, distinct_names
 from effectlab.progress import unwatched
+
+_ROWS_A_STEP = 2_000
 
 
 def blank_table(names: Sequence[str]) -> Table:
@@ -63,8 +65,11 @@ def copied(table: Table, rows: range, columns: range, own_mark: Mark, names: boo
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows([[column.name for column in chosen]] if names else [])
-    for row in range(rows.start, min(rows.stop, table.rows)):
-        writer.writerow([column.label(row, own_mark) for column in chosen])
+    for start in range(rows.start, min(rows.stop, table.rows), _ROWS_A_STEP):
+        part = slice(start, min(start + _ROWS_A_STEP, rows.stop))
+        writer.writerows(
+            zip(*(column.take(part).labels(own_mark) for column in chosen), strict=True)
+        )
     return text.getvalue()
 
 
@@ -105,19 +110,20 @@ def renamed(table: Table, column: int, name: str) -> Table:
 
 
 def with_rows_inserted(table: Table, before: int, count: int) -> Table:
+    limits.check_shape(table.rows + count, len(table.columns), exact=True)
     before = min(before, table.rows)
-    grown = _grown(table, table.rows + count, 0)
-    order = np.r_[0:before, table.rows : grown.rows, before : table.rows]
-    excluded = frozenset(row + count * (row >= before) for row in table.excluded)
-    return replace(grown, columns=tuple(c.take(order) for c in grown.columns), excluded=excluded)
+    columns = tuple(_with_blanks(column, before, count) for column in table.columns)
+    excluded = frozenset(row + count if row >= before else row for row in table.excluded)
+    return replace(table, columns=columns, excluded=excluded, lines=None)
 
 
 def without_rows(table: Table, rows: Iterable[range]) -> Table:
     kept = np.ones(table.rows, bool)
     for span in rows:
         kept[span.start : span.stop] = False
-    position = np.cumsum(kept) - 1
-    excluded = frozenset(int(position[row]) for row in table.excluded if kept[row])
+    was_excluded = np.zeros(table.rows, bool)
+    was_excluded[list(table.excluded)] = True
+    excluded = frozenset(np.flatnonzero(was_excluded[kept]).tolist())
     columns = tuple(column.take(kept) for column in table.columns)
     return replace(table, columns=columns, excluded=excluded, lines=None)
 
@@ -177,22 +183,24 @@ def _with_columns(table: Table, columns: Sequence[Column]) -> Table:
 
 
 def _grown(table: Table, rows: int, width: int) -> Table:
-    rows, extra = max(rows, table.rows), max(0, rows - table.rows)
-    limits.check_shape(rows, max(width, len(table.columns)), exact=True)
-    columns = [
-        replace(
-            column,
-            numbers=np.pad(column.numbers, (0, extra), constant_values=np.nan),
-            codes=np.pad(column.codes, (0, extra), constant_values=NO_TEXT)
-            if column.texts
-            else no_texts(rows),
-        )
-        if extra
-        else column
-        for column in table.columns
-    ]
-    columns += [Column.empty("", rows)] * (width - len(columns))
-    return _with_columns(replace(table, lines=None) if extra else table, columns)
+    limits.check_shape(max(rows, table.rows), max(width, len(table.columns)), exact=True)
+    if rows > table.rows and table.columns:
+        table = with_rows_inserted(table, table.rows, rows - table.rows)
+    blanks = [Column.empty("", max(rows, table.rows))] * (width - len(table.columns))
+    return _with_columns(table, [*table.columns, *blanks])
+
+
+def _with_blanks(column: Column, before: int, count: int) -> Column:
+    def widened(cells: np.ndarray, blanks: np.ndarray) -> np.ndarray:
+        return np.concatenate([cells[:before], blanks[:count], cells[before:]])
+
+    blank = Column.empty(column.name, len(column) + count)
+    return replace(
+        column,
+        numbers=widened(column.numbers, blank.numbers) if column.is_number.any() else blank.numbers,
+        codes=widened(column.codes, blank.codes) if column.texts else blank.codes,
+        recorded=column.recorded + count if before < column.recorded else column.recorded,
+    )
 
 
 def _written(column: Column, row: int, cells: Column) -> Column:

@@ -42,6 +42,7 @@ def find_end(columns: Sequence[Column], lines: np.ndarray) -> End:
 class _Tail:
     def __init__(self, columns: Sequence[Column], lines: np.ndarray) -> None:
         self.columns, self.lines = columns, lines
+        self._parsed: dict[int, Floats] = {}
         self.floor = max(1, len(lines) - _ROWS_JUDGED)
         sample = range(0, len(lines), len(lines) // 20 + 1)
         sample = sample[: max(1, len(sample) * 2 // 3)]
@@ -128,14 +129,14 @@ class _Tail:
         name = self.name_of(row)[1]
         if TOTAL.fullmatch(name):
             return self.holds(np.sum, row, data_rows)
-        could_be_means = _MEAN.fullmatch(name) or self.could_be_bare_means(row, data_rows)
-        return bool(could_be_means) and self.holds(np.mean, row, data_rows)
+        if _MEAN.fullmatch(name):
+            return self.holds(np.mean, row, data_rows)
+        bare = data_rows > 2 and spelling.is_number(name)
+        return bare and self.holds(np.mean, row, data_rows) and self.stands_apart(row, data_rows)
 
-    def could_be_bare_means(self, row: int, data_rows: int) -> bool:
+    def stands_apart(self, row: int, data_rows: int) -> bool:
         """A value can equal the mean by chance, so something else must set the row apart."""
         cells = self.cells(row)
-        if data_rows < 3 or not all(map(spelling.is_number, cells.values())):
-            return False
         if row + 1 < len(self.lines) and any(map(_decimals, self.cells(row + 1).values())):
             spreads = (lambda x: x.std(ddof=1), lambda x: x.std(ddof=1) / len(x) ** 0.5)
             if any(self.holds(spread, row + 1, data_rows) for spread in spreads):
@@ -145,11 +146,20 @@ class _Tail:
         places = max(map(_decimals, cells.values()))
         return len(cells) > 1 and places > (0 if self.after_blank(row) else most)
 
+    def numbers_in(self, index: int) -> Floats:
+        column = self.columns[index]
+        if column.texts and index not in self._parsed:
+            parsed = np.array([*(spelling.parse_typed(x, ".") for x in column.texts), np.nan])
+            self._parsed[index] = np.where(column.is_number, column.numbers, parsed[column.codes])
+        return self._parsed.get(index, column.numbers)
+
     def holds(self, statistic: Callable[[Floats], float], row: int, data_rows: int) -> bool:
         """Whether each number in the row is that statistic of its column, as far as it is given."""
         numbers = {i: text for i, text in self.cells(row).items() if spelling.is_number(text)}
         for index, text in numbers.items():
-            values = _numbers(self.columns[index], data_rows)
+            values = self.numbers_in(index)[:data_rows]
+            if np.isnan(values.sum()):
+                values = values[~np.isnan(values)]
             if len(values) < 2 and statistic is not np.sum:
                 return False
             expected = statistic(values)
@@ -161,9 +171,3 @@ class _Tail:
 
 def _decimals(text: str) -> int:
     return len(re.split("[.,]", text + ".")[1])
-
-
-def _numbers(column: Column, rows: int) -> np.ndarray:
-    parsed = np.array([*(spelling.parse_typed(text, ".") for text in column.texts), np.nan])
-    values = np.where(column.is_number, column.numbers, parsed[column.codes])[:rows]
-    return values[~np.isnan(values)]

@@ -15,22 +15,47 @@ from effectlab.data.options import ReadOptions
 from effectlab.data.table import Column, Reading, Table
 from effectlab.progress import Progress
 
+# The reader makes a Python object of every cell, so a whole file at once costs memory and stalls.
+_CELLS_A_STEP = 400_000
+# Each step passes over the earlier rows again, which in a zipped file is slow.
+_MOST_STEPS, _MOST_STEPS_ZIPPED = 40, 8
 
-def read_labelled(path: Path, stata: bool, options: ReadOptions, progress: Progress) -> Table:
-    read: Any = pyreadstat.read_dta if stata else pyreadstat.read_sav
+
+def read_labelled(path: Path, signature: bytes, options: ReadOptions, progress: Progress) -> Table:
+    def read(**part: int) -> Any:
+        # Given a file and not its name, the reader lets other threads run while it waits.
+        with path.open("rb") as file:
+            reader: Any = (
+                pyreadstat.read_sav if signature.startswith(b"$FL") else pyreadstat.read_dta
+            )
+            return reader(file, encoding=options.encoding, **part)
+
     try:
-        _, metadata = read(path, metadataonly=True, encoding=options.encoding)
-        width = metadata.number_columns
-        limits.check_shape(metadata.number_rows or 0, width, exact=True)
-        progress(0.1)
-        most_rows = min(limits.MOST_ROWS, limits.MOST_CELLS // max(width, 1))
-        frame, metadata = read(path, encoding=options.encoding, row_limit=most_rows + 1)
+        _, metadata = read(metadataonly=True)
+        width, expected = metadata.number_columns, metadata.number_rows or 0
+        limits.check_shape(expected, width, exact=True)
+        steps = _MOST_STEPS_ZIPPED if signature.startswith(b"$FL3") else _MOST_STEPS
+        step, parts = (
+            max(_CELLS_A_STEP // max(width, 1), expected // steps + 1),
+            list[pd.DataFrame](),
+        )
+        while not parts or len(parts[-1]) == step:
+            done = step * len(parts)
+            limits.check_shape(done, width, exact=True)
+            progress(min(1, done / max(expected, 1)))
+            part, metadata = read(row_offset=done, row_limit=step)
+            parts.append(part)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise limits.UnreadableError(f"is damaged ({error}).") from error
-    limits.check_shape(len(frame), width, exact=True)
+    parts = [part for part in parts if len(part)] or parts
+    limits.check_shape(sum(map(len, parts)), width, exact=True)
     columns = [
-        _labelled(name, frame[name], metadata.variable_value_labels.get(name, {}))
-        for name in frame.columns
+        _labelled(
+            name,
+            pd.concat([part.pop(name) for part in parts]),
+            metadata.variable_value_labels.get(name, {}),
+        )
+        for name in list(parts[0].columns)
     ]
     columns, findings = interpret(columns, Conventions(options.decimal, missing=options.missing))
     reading = Reading(path.name, tuple(findings.remarks), tuple(findings.notes))
@@ -42,6 +67,8 @@ def _labelled(name: str, values: pd.Series, labels: Mapping[Any, str]) -> Column
     column = replace(raw_column(values), name=name)
     if not labels:
         return column
-    named = raw_column(values.map(lambda value: as_cell(labels.get(value, value))).astype(object))
+    positions, distinct = pd.factorize(values)
+    cells = [*(as_cell(labels.get(value, value)) for value in distinct), None]
+    named = raw_column(np.array(cells, object)).take(positions)
     numbers = column.numbers if column.is_number.any() else np.asarray(named.numbers)
     return Column(name, numbers, named.codes, named.texts, coded=True)

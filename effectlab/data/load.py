@@ -74,10 +74,10 @@ def _open(data: DataSource, progress: Progress) -> Sheet | Table:
         signature = file.read(5)
     if signature.startswith(_WORKBOOK_SIGNATURES):
         return read_workbook(path, data, progress)
-    if (spss := signature.startswith(_SPSS_SIGNATURES)) or path.suffix.lower() == ".dta":
+    if signature.startswith(_SPSS_SIGNATURES) or path.suffix.lower() == ".dta":
         from effectlab.data.labelled import read_labelled  # Few users need its slow import.
 
-        return read_labelled(path, not spss, data, progress)
+        return read_labelled(path, signature, data, progress)
     if signature.lower() in _MARKUP_SIGNATURES:
         raise limits.UnreadableError("is a web page or a document. Save it as xlsx or CSV.")
     return read_text_file(path, data, progress)

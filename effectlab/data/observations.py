@@ -53,9 +53,11 @@ class Observations:
     @cached_property
     def rows_by_cell(self) -> list[Floats]:
         """The rows of `values` in each between cell."""
+        if not self.between:
+            return [self.values]
         sizes = np.bincount(self.cell, minlength=math.prod(self.shape))
         order = np.argsort(self.cell.astype(np.int16), kind="stable")  # A radix sort.
-        return np.split(self.values[order], np.cumsum(sizes)[:-1])
+        return np.split(self.values.take(order, axis=0), np.cumsum(sizes)[:-1])
 
 
 def crossed_codes(factors: Sequence[Factor], rows: int) -> Integers:

@@ -137,16 +137,18 @@ class Picker:
 
     def _factor(self, column: Column) -> Factor:
         """Levels in their order of first appearance."""
-        keys = column.codes.astype(np.int64)
+        keys = column.codes
         labels = list(column.texts)
         if (bare := column.is_number & (keys == NO_TEXT)).any():
             positions, numbers = pd.factorize(column.numbers[bare] + 0.0)
+            keys = keys.copy()
             keys[bare] = positions + len(labels)
             labels += map(as_typed, numbers.tolist())
         merged: dict[str, list[str]] = {}
         positions_of: dict[str, int] = {}
         recoded = np.full(len(labels) + 1, -1)
-        for key in pd.unique(keys[self.included & (keys != NO_TEXT)]).tolist():
+        used = pd.unique(keys if self.included.all() else keys[self.included])
+        for key in used[used != NO_TEXT].tolist():
             folded = self._key(labels[key])
             merged.setdefault(folded, []).append(labels[key])
             recoded[key] = positions_of.setdefault(folded, len(positions_of))
@@ -157,7 +159,7 @@ class Picker:
                 f"In {quoted(column.name)}, labels that differ only in letter case are one group: "
                 f"{listing(joined)}."
             )
-        return Factor(column.name, recoded[keys], [same[0] for same in merged.values()])
+        return Factor(column.name, recoded.take(keys), [same[0] for same in merged.values()])
 
     def _ordered_factor(self, name: str) -> Factor:
         factor = self._factor(self.column(name, "levels"))

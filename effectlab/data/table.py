@@ -1,5 +1,6 @@
 """A table in memory. It never changes, so the window and a worker can share it."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -104,10 +105,22 @@ class Column:
         return None if np.isnan(number) else number
 
     def label(self, row: int, mark: Mark = ".") -> str:
-        cell = self.cell(row)
-        return as_typed(cell).replace(".", mark) if isinstance(cell, float) else cell or ""
+        return self._spelt(self.codes[row], float(self.numbers[row]), mark)
+
+    def labels(self, mark: Mark) -> list[str]:
+        """`label` for every row."""
+        cells = zip(self.codes.tolist(), self.numbers.tolist(), strict=True)
+        return [self._spelt(code, number, mark) for code, number in cells]
+
+    def _spelt(self, code: int, number: float, mark: Mark) -> str:
+        if code != NO_TEXT:
+            return self.texts[code]
+        return "" if math.isnan(number) else as_typed(number).replace(".", mark)
 
     def take(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> "Column":
+        if self.texts and not self.is_number.any():
+            codes = self.codes[rows]
+            return replace(self, numbers=no_numbers(len(codes)), codes=codes, recorded=0)
         numbers = self.numbers[rows]
         codes = self.codes[rows] if self.texts else no_texts(len(numbers))
         return replace(self, numbers=numbers, codes=codes, recorded=0)

@@ -21,6 +21,7 @@ FORMAT = 1
 _INDEX = "project.json"
 _MOST_BYTES = 4 * limits.MOST_BYTES
 _COMPRESS_BELOW = 1_000_000  # Measured values barely compress, and long columns would take seconds.
+_LONGEST_PASTE = 2_000_000
 _DTYPES = {"numbers": "<f8", "codes": "<i4", "lines": "<i8"}
 
 
@@ -75,9 +76,11 @@ def open_project(path: Path) -> Project:
 
 def _write_data(archive: zipfile.ZipFile, number: int, data: StoredData) -> dict[str, Any]:
     table = data.table
+    # The cells are stored anyway. A long paste's text would only slow every autosave.
+    source = data.source if data.source and len(data.source.text or "") <= _LONGEST_PASTE else None
 
     def write(name: str, array: np.ndarray) -> None:
-        content = np.ascontiguousarray(array, _DTYPES[name.rpartition(".")[2]]).tobytes()
+        content = np.ascontiguousarray(array, _DTYPES[name.rpartition(".")[2]]).view(np.uint8).data
         method = zipfile.ZIP_DEFLATED if len(content) < _COMPRESS_BELOW else zipfile.ZIP_STORED
         archive.writestr(f"data/{number}/{name}", content, method)
 
@@ -91,7 +94,7 @@ def _write_data(archive: zipfile.ZipFile, number: int, data: StoredData) -> dict
     return {
         "name": data.name,
         "shared": data.shared,
-        "source": data.source and data.source.model_dump(mode="json", exclude_defaults=True),
+        "source": source and source.model_dump(mode="json", exclude_defaults=True),
         "rows": table.rows,
         "columns": [
             {

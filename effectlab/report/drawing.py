@@ -50,12 +50,11 @@ def render(figure: Figure, palette: Palette, pixels: tuple[int, int], dpi: float
     with drawn(figure, palette, (pixels[0] / dpi, pixels[1] / dpi), dpi) as canvas:
         agg = FigureCanvasAgg(canvas)
         agg.draw()
-        readout = [
-            (float(left), pixels[1] - float(bottom), text)
-            for panel, axes in zip(figure.panels, canvas.axes, strict=True)
-            for x, y, text in panel.readout
-            for left, bottom in [axes.transData.transform((x, y))]
-        ]
+        readout = []
+        for panel, axes in zip(figure.panels, canvas.axes, strict=True):
+            for x, y, text in panel.readout:
+                left, bottom = axes.transData.transform((x, y))
+                readout.append((float(left), pixels[1] - float(bottom), text))
         return Picture(np.asarray(agg.buffer_rgba()), readout)
 
 

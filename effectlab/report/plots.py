@@ -40,7 +40,9 @@ def spread(position: float, ordered: Floats, colour: Colour, width: float = 0.22
 
 def mean_offset(samples: Sequence[Floats]) -> float:
     """How far beside its values a mean is drawn."""
-    return 0.0 if not samples else 0.24 if max(map(len, samples)) <= 12 else 0.33
+    if not samples:
+        return 0.0
+    return 0.2 if max(map(len, samples)) <= 12 else 0.33
 
 
 def violin(position: float, ordered: Floats, colour: Colour, width: float = 0.22) -> list[Mark]:

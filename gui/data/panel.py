@@ -115,7 +115,7 @@ class DataPanel(QWidget):
         self._load(DataSource(file=str(path), assume_point=own_mark() == "."))
 
     def paste_as_new(self) -> None:
-        if (text := QApplication.clipboard().text()).strip():
+        if (text := QApplication.clipboard().text()) and not text.isspace():
             self._load(DataSource(text=text, assume_point=own_mark() == "."))
         else:
             self.show_error(

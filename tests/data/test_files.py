@@ -6,7 +6,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from effectlab.data import limits
+from effectlab.data import labelled, limits
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
 from effectlab.data.sources import as_columns
@@ -152,3 +152,21 @@ def test_error_values_at_the_end_of_a_column_count_as_missing(tmp_path):
         book.active.append(row)
     book.save(path := tmp_path / "errors.xlsx")
     assert answer({"analysis": "effect", "data": {"file": str(path)}})["dropped"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [("a.dta", {}), ("a.sav", {"row_compress": True}), ("a.zsav", {"compress": True})],
+)
+@pytest.mark.parametrize("rows", [40, 41])
+def test_a_labelled_file_is_read_whole_in_steps(tmp_path, monkeypatch, name, keys, rows):
+    monkeypatch.setattr(labelled, "_CELLS_A_STEP", 20)
+    frame = pd.DataFrame(
+        {"arm": [1 + i % 2 for i in range(rows)], "y": [i / 4 for i in range(rows)]}
+    )
+    write = pyreadstat.write_dta if name.endswith("dta") else pyreadstat.write_sav
+    write(frame, tmp_path / name, variable_value_labels={"arm": {1: "Drug", 2: "Sham"}}, **keys)
+    assert read(tmp_path / name) == {
+        "arm": [["Drug", "Sham"][i % 2] for i in range(rows)],
+        "y": list(frame["y"]),
+    }

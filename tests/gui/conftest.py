@@ -16,7 +16,7 @@ def own_folders(qapp, tmp_path, monkeypatch):
     monkeypatch.setenv(user_folders.OVERRIDE, str(tmp_path / "own"))
     QLocale.setDefault(QLocale("en_GB"))
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     yield
     sys.setswitchinterval(interval)
     QApplication.clipboard().clear()

@@ -72,6 +72,7 @@ class Monkey:
             self.figure: 4,
             self.project: 2,
             self.check: 12,
+            self.close_mid_job: 0.3,
         }
         self.random.choices(list(actions), list(actions.values()))[0]()
         QApplication.processEvents()
@@ -183,12 +184,8 @@ def test_random_actions(app, qtbot, tmp_path):
             if count % (ACTIONS // 10) == 0:
                 gc.collect()
                 memory.append(round(psutil.Process().memory_info().rss / 1e6))
-        # Memory is judged on one window, since the app's process ends with its window.
-        for _ in range(ACTIONS // 400):
-            monkey.switch()
-            monkey.app.settle()
-            monkey.run()
-            monkey.close_mid_job()
+        monkey.run()
+        monkey.close_mid_job()
     finally:
         monkey.app.close()
     print("MB after each tenth:", memory)

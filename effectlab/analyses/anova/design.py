@@ -65,6 +65,14 @@ class Design:
     def ranks(self) -> tuple[Ranking, list[Floats]]:
         return rank_together(self.ordered)
 
+    @cached_property
+    def residuals(self) -> Floats | None:
+        """Of repeated measurements, about each subject's own mean."""
+        if (found := self.observations) is None:
+            return None
+        residuals = self.model.residuals(found.values, found.cell, found.covariate_table)
+        return residuals - residuals.mean(axis=1, keepdims=True) if self.within else residuals
+
     def factor(self, name: str, key: str) -> str:
         return list(self.factors)[position_of(name, list(self.factors), key, "factor")]
 

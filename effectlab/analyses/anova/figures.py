@@ -50,8 +50,8 @@ def figures(request: Request, result: Anova) -> list[Figure]:
             f"({listing(pair_methods(result))})."
         )
         found.append(Figure("Differences", [panel], legend, plots.forest_height(len(pairs))))
-    if result.residuals is not None and result.design.observations:
-        found.append(_residuals(result.design.observations.values, result.residuals))
+    if result.design.residuals is not None and result.design.observations:
+        found.append(_residuals(result.design.observations.values, result.design.residuals))
     return found
 
 

@@ -157,16 +157,9 @@ def _family(
     contrasts = [contrast(*pair) for pair in positions]
     if method == "dunn":
         adjusted = _dunn(design, positions, confidence)
-    elif method == "paired_t":
-        adjusted = multiple_comparisons.by_holm(contrasts, confidence)
-    elif to_control:
-        neighbours = [contrast(*pair) for pair in pairwise(others)]
-        family = max_t.against_control(multiple_comparisons.loadings(contrasts, neighbours))
-        adjusted = multiple_comparisons.by_max_t(contrasts, family, confidence)
     else:
-        adjusted = multiple_comparisons.by_max_t(
-            contrasts, max_t.all_pairs(len(levels)), confidence
-        )
+        neighbours = [contrast(*pair) for pair in pairwise(others)] if to_control else None
+        adjusted = _adjusted(method, contrasts, neighbours, len(levels), confidence)
     sizes = [
         _standardized(design, method, pair, found, confidence)
         for pair, found in zip(positions, contrasts, strict=True)
@@ -188,6 +181,22 @@ def _family(
             [at for at, pair in zip(positions, pairs, strict=True) if pair.test.p < request.alpha],
         )
     return Family(factor, at, method, sizes[0][0], means, pairs, positions)
+
+
+def _adjusted(
+    method: str,
+    contrasts: list[Contrast],
+    neighbours: list[Contrast] | None,
+    levels: int,
+    confidence: float,
+) -> list[Adjusted]:
+    """With a control, `neighbours` compare each of the other levels with the next."""
+    if method == "paired_t":
+        return multiple_comparisons.by_holm(contrasts, confidence)
+    if neighbours is None:
+        return multiple_comparisons.by_max_t(contrasts, max_t.all_pairs(levels), confidence)
+    family = max_t.against_control(multiple_comparisons.loadings(contrasts, neighbours))
+    return multiple_comparisons.by_max_t(contrasts, family, confidence)
 
 
 def comparison(

@@ -5,7 +5,7 @@ from effectlab.analyses.anova.figures import figures
 from effectlab.analyses.anova.leading import leading_size, leading_test
 from effectlab.analyses.anova.methods_text import methods_paragraph
 from effectlab.analyses.anova.request import Request
-from effectlab.analyses.anova.result import Anova
+from effectlab.analyses.anova.result import Anova, Term
 from effectlab.analyses.anova.sentences import units
 from effectlab.analyses.groups import groups_table
 from effectlab.phrases import as_typed, listing, with_unit
@@ -64,18 +64,7 @@ def _headline(request: Request, result: Anova) -> Highlight:
 
 def _highlights(result: Anova) -> list[Highlight]:
     if len(result.terms) > 1:
-        return [
-            Highlight(
-                f"{method(key).name}, {term.title}",
-                SHARE(size.value),
-                f"{SHARE.limits(size)} · {p_clause(leading_test(term)[1].p)}"
-                if size.defined
-                else "",
-                key,
-            )
-            for term in result.terms[:3]
-            for key, size in [leading_size(result.design, term)]
-        ]
+        return [_term_highlight(result, term) for term in result.terms[:3]]
     term = result.terms[0]
     test_key, test = leading_test(term)
     beside = "generalized_eta_squared" if result.design.within else "eta_squared"
@@ -84,6 +73,12 @@ def _highlights(result: Anova) -> list[Highlight]:
         parts.highlight(beside, getattr(term.sizes, beside), SHARE),
         parts.p_highlight(test_key, test.p),
     ]
+
+
+def _term_highlight(result: Anova, term: Term) -> Highlight:
+    key, size = leading_size(result.design, term)
+    detail = f"{SHARE.limits(size)} · {p_clause(leading_test(term)[1].p)}" if size.defined else ""
+    return Highlight(f"{method(key).name}, {term.title}", SHARE(size.value), detail, key)
 
 
 def _verdict(request: Request, result: Anova) -> Verdict | None:

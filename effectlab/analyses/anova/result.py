@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from effectlab.analyses.anova.design import Design
 from effectlab.analyses.result import INLINE, NOT_PRINTED, Group, Result
 from stats.anova import EffectSizes, FRatio
-from stats.results import Estimate, Floats, FTest, Test
+from stats.results import Estimate, FTest, Test
 from stats.scales import Label
 from stats.verdict import Outcome, Verdict
 
@@ -74,4 +74,3 @@ class Anova(Result):
     verdict: Verdict | None
     measure: str = field(metadata=NOT_PRINTED)
     design: Design = field(metadata=NOT_PRINTED)
-    residuals: Floats | None = field(metadata=NOT_PRINTED)

@@ -15,7 +15,7 @@ from effectlab.data.units import without_unit
 from effectlab.progress import Progress
 from stats import one_way
 from stats.anova import anova_table
-from stats.results import Estimate, Floats, FTest, Test
+from stats.results import Estimate, FTest, Test
 from stats.scales import label
 from stats.verdict import Verdict, judge
 
@@ -26,12 +26,7 @@ def run(request: Request, progress: Progress) -> Anova:
     notes = list(design.notes)
     terms = _terms(request, design)
     progress(0.5)
-    residuals = (
-        design.model.residuals(found.values, found.cell, found.covariate_table) if found else None
-    )
-    if residuals is not None and design.within:
-        residuals = residuals - residuals.mean(axis=1, keepdims=True)
-    tests, effects = _further_tests(request, design, residuals)
+    tests, effects = _further_tests(request, design)
     if design.is_one_way:
         tests = {"welch": terms[0].welch or FTest(df=terms[0].ratio.df), **tests}
     families = posthoc.families(request, design, notes)
@@ -52,7 +47,6 @@ def run(request: Request, progress: Progress) -> Anova:
         verdict=_verdict(pairs, request.smallest_effect, n) if request.smallest_effect else None,
         measure=request.measure or without_unit(found.measure if found else "", request.unit),
         design=design,
-        residuals=residuals,
     )
     result = replace(result, notes=[*notes, *caveats(request, result)])
     return replace(result, summary=sentences.summary(request, result))
@@ -90,12 +84,10 @@ def _groups(request: Request, design: Design) -> list[Group]:
     ]
 
 
-def _further_tests(
-    request: Request, design: Design, residuals: Floats | None
-) -> tuple[dict[str, Test], dict[str, Estimate]]:
+def _further_tests(request: Request, design: Design) -> tuple[dict[str, Test], dict[str, Estimate]]:
     tests: dict[str, Test] = {}
     effects: dict[str, Estimate] = {}
-    if design.observations is None or residuals is None:
+    if design.observations is None:
         return tests, effects
     if design.is_one_way:
         ranked = one_way.kruskal_wallis(*design.ranks, request.confidence)
@@ -108,8 +100,10 @@ def _further_tests(
         tests["levene"] = one_way.levene(
             [x for x in (averages if design.within else design.ordered) if len(x)]
         )
-    if residuals.size <= one_way.MOST_FOR_SHAPIRO:
-        tests["shapiro"] = one_way.shapiro_wilk(residuals.ravel(), design.model.cells.magnitude)
+    if design.observations.values.size <= one_way.MOST_FOR_SHAPIRO and design.residuals is not None:
+        tests["shapiro"] = one_way.shapiro_wilk(
+            design.residuals.ravel(), design.model.cells.magnitude
+        )
     return tests, effects
 
 

@@ -94,13 +94,9 @@ def _from_table(request: Request, picker: Picker) -> Dataset:
             raise InputError(
                 "features", f"{quoted(name)} holds numbers too large for the models. Rescale it."
             )
-        fault = (
-            "copies the target"
-            if _copies(values, classes)
-            else "looks like an id"
-            if is_identifier(column)
-            else ""
-        )
+        fault = "looks like an id" if is_identifier(column) else ""
+        if _copies(values, classes):
+            fault = "copies the target"
         if fault:
             fate = (
                 "is used as you asked, and may flatter every model"

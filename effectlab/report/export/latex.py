@@ -102,14 +102,9 @@ def _table(table: Table) -> str:
     longest = [
         max(len(plain(text)) for text in column) for column in zip(titles, *rows, strict=True)
     ]
-    alignment = "".join(
-        "r"
-        if table.is_numeric(index)
-        else "l"
-        if length < _WRAP_FROM
-        else rf">{{\raggedright\arraybackslash}}p{{{min(0.6, 1.3 / len(titles)):.2f}\linewidth}}"
-        for index, length in enumerate(longest)
-    )
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{min(0.6, 1.3 / len(titles)):.2f}\linewidth}}"
+    of_texts = ["l" if length < _WRAP_FROM else wrapped for length in longest]
+    alignment = "".join("r" if table.is_numeric(i) else x for i, x in enumerate(of_texts))
     header, *lines = (" & ".join(map(_text, line)) + r" \\" for line in (titles, *rows))
     return "\n".join(
         [

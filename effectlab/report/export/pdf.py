@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QIODevice, QMarginsF, QSizeF, QUrl
+from PySide6.QtCore import QBuffer, QCoreApplication, QEventLoop, QIODevice, QMarginsF, QSizeF, QUrl
 from PySide6.QtGui import (
     QFont,
     QFontDatabase,
@@ -45,6 +45,7 @@ def save(elements: Sequence[Element], path: Path) -> None:
 
 
 def print_on(device: QPagedPaintDevice, elements: Sequence[Element]) -> None:
+    QEventLoop()  # It gives this thread the event dispatcher that the layout's timers ask for.
     device.setPageMargins(QMarginsF(20, 18, 20, 18), QPageLayout.Unit.Millimeter)
     page = device.pageLayout().paintRect(QPageLayout.Unit.Inch).size() * _DPI
     document, font = QTextDocument(), QFont(resources.FONT_FAMILY)
