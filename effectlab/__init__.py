@@ -1,3 +1,3 @@
 """All that EffectLab does without a window."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -7,6 +7,7 @@ from effectlab.analyses.result import as_json
 from effectlab.project.model import Project, StoredAnalysis, StoredData
 from gui.analysis import Analysis, Inputs, Record, Shelf
 from gui.data.dataset import Dataset
+from gui.pinning import pinned_form
 from gui.tabs import TITLES
 from gui.workspace import Workspace
 
@@ -55,7 +56,7 @@ def restore(workspace: Workspace, project: Project) -> None:
             )
         analysis = Analysis(
             stored.name,
-            Inputs(stored.form, dataset, stored.example),
+            Inputs(pinned_form(stored, dataset.table.names), dataset, stored.example),
             record,
             touched=record is not None,
         )

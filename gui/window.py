@@ -192,7 +192,10 @@ class Window(QMainWindow):
         return top
 
     def _show_current(self) -> None:
-        self._stack.setCurrentWidget(self.tabs.get(self.current_name, self._placeholder))
+        page, focus = self.tabs.get(self.current_name, self._placeholder), self.focusWidget()
+        if focus and self._stack.isAncestorOf(focus) and not page.isAncestorOf(focus):
+            self.tab_bar.setFocus()
+        self._stack.setCurrentWidget(page)
         self.with_tab(self.current_name, lambda _: None)
 
     def _build(self, name: str, make: Callable[[QWidget, Workspace], "BaseTab"]) -> None:

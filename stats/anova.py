@@ -58,6 +58,7 @@ class Source:
     # With each cell's own variance, where there are several cells and each has one.
     unpooled_test: FTest | None
     unpooled_omega_squared: Estimate | None
+    brown_forsythe: FTest | None
 
 
 def f_ratio(model: Model, ss: float, between_df: int, conditions: Floats) -> FRatio:
@@ -104,14 +105,15 @@ def anova_table(
 
 def _unpooled(
     fit: Model, hypothesis: Floats, conditions: Floats, ratio: FRatio, confidence: float
-) -> tuple[FTest | None, Estimate | None]:
+) -> tuple[FTest | None, Estimate | None, FTest | None]:
     if not fit.cells.have_own_variances:
-        return None, None
+        return None, None, None
     if ratio.error_ss == 0:
-        return FTest(df=ratio.df), Estimate()
+        return FTest(df=ratio.df), Estimate(), None
     return (
         unpooled.term_test(fit, hypothesis, conditions),
         unpooled.omega_squared(fit, hypothesis, conditions, confidence),
+        unpooled.brown_forsythe(fit, hypothesis, conditions),
     )
 
 

@@ -17,6 +17,9 @@ from stats.noncentral import f_cdf, nonnegative_root
 from stats.precision import RELATIVE_NOISE
 from stats.results import Contrast, Estimate, Floats, FTest, f_test
 
+# Of Σ leverage⁶ / df² over the cells. By simulation, Welch's test rejects about 7.5% at this value.
+_MOST_STRAIN = 0.2
+
 
 def contrast(model: Model, cell_weights: Floats, condition_weights: Floats) -> Contrast:
     """Welch's t of a weighted sum of cell means."""
@@ -40,6 +43,22 @@ def term_test(model: Model, hypothesis: Floats, conditions: Floats) -> FTest:
         _own_roots(model, conditions),
         _own_df(model),
     )
+
+
+def brown_forsythe(model: Model, hypothesis: Floats, conditions: Floats) -> FTest | None:
+    """Brown and Forsythe's (1974) test with Mehrotra's (1997) df, where Welch's cannot be trusted.
+
+    Welch's weights are too noisy there: with 20 groups of 3 it rejects 30% of true nulls. The
+    design alone decides, never the data.
+    """
+    if len(hypothesis) < 3 or conditions.shape[1] > 1:
+        return None
+    effects, loadings = _whitened(
+        _effects(model, hypothesis, conditions), model.loadings(hypothesis)
+    )
+    if np.sum(_squares(loadings) ** 6 / _own_df(model) ** 2) <= _MOST_STRAIN:
+        return None
+    return _box_test(effects, loadings, _own_roots(model, conditions), _own_df(model))
 
 
 def omega_squared(

@@ -21,6 +21,7 @@ STUDIES = (
     two_samples.two_groups,
     two_samples.paired,
     anovas.three_groups,
+    anovas.twelve_groups,
     anovas.factorial,
     anovas.ancova,
     anovas.repeated,

@@ -148,6 +148,19 @@ def mixed(random: np.random.Generator, setting: Setting) -> Events:
     }
 
 
+def twelve_groups(random: np.random.Generator, setting: Setting) -> Events:
+    groups = [Moments.of(group) for group in setting.groups(random, 12)]
+    (source,) = anova_table(Model(Cells.of_groups(groups), all_terms(1)), [], 3, LEVEL)
+    pairs = [means.welch(*pair) for pair in combinations(groups, 2)]
+    return {
+        "Games-Howell, 12 groups*": not _any_rejected(pairs, max_t.all_pairs(12)),
+        "Welch's or Brown-Forsythe test, 12 groups*": rejects(
+            source.brown_forsythe or source.unpooled_test
+        ),
+        "Welch's test alone, 12 groups": rejects(source.unpooled_test),
+    }
+
+
 def _fitted(
     values: Floats,
     sizes: Integers,

@@ -12,15 +12,24 @@ from stats.results import Floats
 
 _ROWS_JUDGED = 100
 _MOST_SUMMARY_ROWS = 10
+_NO_COINCIDENCE = 1e-4
+_SPREADS: tuple[Callable[[Floats], float], ...] = (
+    lambda x: float(x.std(ddof=1)),
+    lambda x: float(x.std(ddof=1) / len(x) ** 0.5),
+)
 
 TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|summe|gesamt|all|Σ):?", re.I)
-_MEAN = re.compile(r"(\w+ )?(means?|average|avg|mittelwert|moyenne)\b.*", re.I)
+_MEAN = re.compile(
+    r"((group|overall|grand|column) )?(means?|average|avg|mittelwert|moyenne)( values?)?\.?:?"
+    r"( ?[(\[±].*)?",
+    re.I,
+)
 _OTHER_SUMMARY = re.compile(
     r"(s\.?d|st\.? ?dev|std(\.? ?dev)?|s\.?e\.?m?|standard (deviation|error)|median|min|max|n|count"
     r"|%?cv|variance)\.?:?( ?[(\[].*)?",
     re.I,
 )
-_PROSE = re.compile(r"\S+ \S+ \S|:|^[*#†]+ ?\w|^end\b", re.I)
+_PROSE = re.compile(r"\S+ \S+ \S|:|^[*#†]+ ?\w|^end\b|^```", re.I)
 
 
 @dataclass(frozen=True)
@@ -137,14 +146,21 @@ class _Tail:
     def stands_apart(self, row: int, data_rows: int) -> bool:
         """A value can equal the mean by chance, so something else must set the row apart."""
         cells = self.cells(row)
-        if row + 1 < len(self.lines) and any(map(_decimals, self.cells(row + 1).values())):
-            spreads = (lambda x: x.std(ddof=1), lambda x: x.std(ddof=1) / len(x) ** 0.5)
-            if any(self.holds(spread, row + 1, data_rows) for spread in spreads):
-                return True
-        above = range(max(0, data_rows - _ROWS_JUDGED), data_rows)
-        most = max(_decimals(self.columns[i].label(other)) for i in cells for other in above)
-        places = max(map(_decimals, cells.values()))
-        return len(cells) > 1 and places > (0 if self.after_blank(row) else most)
+        if self.after_blank(row):
+            return len(cells) > 1 and _decimals(self.first_text(row)) > 0
+        below = range(row + 1, len(self.lines))
+        all_spreads = all(any(self.holds(x, other, data_rows) for x in _SPREADS) for other in below)
+        if not (all_spreads and cells.keys() >= self.number_columns):
+            return False
+        # About how likely real values are to hit every one of these statistics.
+        chance = 1.0
+        for other in (row, *below):
+            for index, text in self.cells(other).items():
+                if index not in self.number_columns:
+                    return False
+                sd = float(np.nanstd(self.numbers_in(index)[:data_rows], ddof=1))
+                chance *= min(1, 10.0 ** -_decimals(text) / (2.5 * sd)) if sd else 1
+        return chance < _NO_COINCIDENCE
 
     def numbers_in(self, index: int) -> Floats:
         column = self.columns[index]

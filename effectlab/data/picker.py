@@ -14,6 +14,8 @@ from effectlab.phrases import as_typed, counted, listing, quoted
 from stats.precision import LARGEST_SIZE, SMALLEST_SIZE
 from stats.results import Floats, Integers
 
+DECIMAL_ADVICE = " Set the decimal mark to “,” or “.”."  # The window offers buttons instead.
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -179,7 +181,7 @@ class Picker:
 
     def refuse_if_ambiguous(self, column: Column) -> None:
         if question := ambiguity(column):
-            raise InputError("data.decimal", f"{question} Set the decimal mark to “,” or “.”.")
+            raise InputError("data.decimal", question + DECIMAL_ADVICE)
 
     def strays(self, column: Column) -> str | None:
         """Points out any text among the column's numbers, cell by cell."""

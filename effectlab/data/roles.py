@@ -46,11 +46,8 @@ def propose(table: Table) -> Roles:
     filled = [column for column in table.columns if column.kind != "empty"]
     codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
     ids = [column.name for column in filled if _is_id(column, codes[column.name])]
-    if any(_CONTROL_NAME.fullmatch(c.name) for c in filled if c.kind != "label"):
-        # Beside Control, a column of whole numbers called Case or Sample is a group.
-        ids = [
-            c.name for c in filled if c.name in ids and (c.kind == "label" or numbers_the_rows(c))
-        ]
+    if is_lone_control([column.name for column in filled if column.name not in ids]):
+        ids = [column.name for column in filled if column.name in ids and column.kind == "label"]
     others = [column for column in filled if column.name not in ids]
     factors = [column.name for column in others if _is_factor(column, codes[column.name])]
     measures = [c.name for c in others if c.kind != "label" and c.name not in factors]
@@ -80,6 +77,11 @@ def row_labels(table: Table) -> Column | None:
     blank_corner = first.name == "Column 1" and others[0].name != "Column 2"
     named = _FACTOR_NAME.match(first.name) and not _FACTOR_NAME.match(others[0].name)
     return first if first.kind == "label" or blank_corner or (named and len(others) > 1) else None
+
+
+def is_lone_control(measures: Sequence[str]) -> bool:
+    """A control has a partner, so beside it a column called Case or Patient is a group."""
+    return len(measures) == 1 and bool(_CONTROL_NAME.fullmatch(measures[0]))
 
 
 def numbers_the_rows(column: Column) -> bool:

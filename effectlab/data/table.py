@@ -19,9 +19,9 @@ Kind = Literal["number", "label", "ambiguous", "empty"]
 Mark = Literal[".", ","]
 
 NO_TEXT = -1
-# However many of these a column holds, it is one of measurements: <0.5, (3.1), 3*, n.d.
+# However many of these stand beside its numbers, a column holds measurements: <0.5, (3.1), 3*, n.d.
 _UNMEASURED = re.compile(
-    r"[<>≤≥~] ?[-−]?[\d.,]+|\([\d.,]+\)|[\d.,]+[*†]+|[-–—?]+|n\.? ?d\.?|bdl|<? ?lo[dq]|tntc|oom"
+    r"[<≤~] ?[-−]?[\d.,]+|\([\d.,]+\)|[\d.,]+[*†]+|[-–—?]+|n\.? ?d\.?|bdl|<? ?lo[dq]|tntc|oom"
     r"|undet\w*|ove?rflo?w",
     re.I,
 )

@@ -11,9 +11,10 @@ from effectlab.data.observations import (
     check_cells,
 )
 from effectlab.data.picker import Factor, Picker
-from effectlab.data.roles import numbers_the_rows, propose
+from effectlab.data.roles import is_lone_control, numbers_the_rows, propose
 from effectlab.data.table import distinct_names
-from effectlab.data.units import without_unit
+from effectlab.data.units import is_amount, without_unit
+from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from stats.results import Floats
 
@@ -27,11 +28,21 @@ def columns_to_compare(picker: Picker, chosen: Sequence[str] | None) -> Sequence
     if chosen is None:
         ids = [c.name for c in table.columns if c.kind == "number" and numbers_the_rows(c)]
         names: Sequence[str] = [name for name in picker.number_columns() if name not in ids]
-        if ids:
+        if is_lone_control(names):
+            names = picker.number_columns()
+        elif ids:
             picker.notes.append(f"Taken as numbering the rows: {listing(map(quoted, ids))}.")
     else:
         names = [picker.column(name, "columns").name for name in chosen]
     others = [c for c in table.columns if c.kind != "empty" and c.name not in names]
+    for column in () if names else others:
+        if column.texts and all(map(is_amount, column.texts)):
+            raise InputError(
+                "data",
+                f"{quoted(column.name)} has its unit in every cell, as in "
+                f"{quoted(column.texts[0])}. Keep the numbers alone there, and put the unit in "
+                "the header.",
+            )
     if others and (roles := propose(table)).layout == "wide":
         ids = [c.name for c in table.columns[:1] if c.kind == "label"]
         unused = [

@@ -127,11 +127,12 @@ class Dataset(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
     ) -> Any:
-        if role != _Role.DisplayRole:
-            return None
         if orientation == Qt.Orientation.Vertical:
-            return str(section + 1)
-        return self.table.columns[section].name if section < len(self.table.columns) else ""
+            return str(section + 1) if role == _Role.DisplayRole else None
+        name = self.table.columns[section].name if section < len(self.table.columns) else ""
+        if role == _Role.DisplayRole:
+            return name.replace("/", "/\N{WORD JOINER}")  # So that ng/mL stays on one line.
+        return name if role in (_Role.EditRole, _Role.ToolTipRole) else None
 
     def _left_out(self, role: int) -> Any:
         if role == _Role.FontRole:

@@ -103,6 +103,10 @@ class Grid(QTableView):
             lines = 2 if name > width and " " in column.name else lines
         header.setFixedHeight(lines * self.fontMetrics().height() + 8)
 
+    def go_to(self, row: int, column: int) -> None:
+        self.setCurrentIndex(self.dataset.index(row, column))
+        self.setFocus()
+
     def blocks(self) -> list[tuple[range, range]]:
         """The rows and columns of each selected rectangle, or else of the current cell."""
         here = self.currentIndex()
@@ -167,7 +171,7 @@ class Grid(QTableView):
 
     def rename(self, section: int) -> None:
         header, dataset, section = self.horizontalHeader(), self.dataset, max(section, 0)
-        name = dataset.headerData(section, Qt.Orientation.Horizontal)
+        name = dataset.headerData(section, Qt.Orientation.Horizontal, Qt.ItemDataRole.EditRole)
         editor = QLineEdit(name, header.viewport())
         editor.setAccessibleName("Column name")
         editor.setGeometry(

@@ -1,27 +1,25 @@
 """A tab's data: which set it uses, the grid, what was read, and what is wrong with it."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from effectlab.data import EXTENSIONS, editing
 from effectlab.data.account import account
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
-from effectlab.data.table import Mark, Table
+from effectlab.data.table import Table
 from effectlab.errors import InputError
-from effectlab.phrases import as_typed
 from gui import dialogs, widgets
 from gui.data.dataset import Dataset
 from gui.data.grid import Grid
+from gui.data.loading_bar import LoadingBar
 from gui.data.reading_dialog import ReadingDialog
+from gui.data.trouble import Trouble
 from gui.form.choices import DropDown
 from gui.workspace import Workspace, own_mark, remember
-
-_PROGRESS_MILLISECONDS = 100
 
 
 class DataPanel(QWidget):
@@ -31,7 +29,7 @@ class DataPanel(QWidget):
 
     def __init__(self, parent: QWidget, workspace: Workspace, dataset: Dataset) -> None:
         super().__init__(parent)
-        self._workspace, self._loading = workspace, workspace.jobs.channel()
+        self._workspace = workspace
         self.dataset = dataset
         self._offered: list[Dataset] = []
         self.selector = DropDown(self)
@@ -53,36 +51,14 @@ class DataPanel(QWidget):
             "Remove the data that no analysis uses", workspace.drop_unused_datasets
         )
 
-        self.message = widgets.label(self, role="error", wrap=True)
-        self._remedies: list[Callable[[], object]] = []
-        self.remedies = [
-            widgets.button(self, "", partial(self._remedy, index)) for index in range(2)
-        ]
-        self.progress_row = QWidget(self)
-        self._bar = QProgressBar(self.progress_row, textVisible=False)
-        self._bar.setAccessibleName("Reading")
-        self.cancel = widgets.button(self.progress_row, "Cancel", self._loading.cancel, "quiet")
-        widgets.row(
-            widgets.label(self, "Reading…", "label"), self._bar, self.cancel, on=self.progress_row
-        )
-        self._ticker = QTimer(self, interval=_PROGRESS_MILLISECONDS)
-        self._ticker.timeout.connect(self._show_progress)
-
+        self.trouble = Trouble(self, self.grid)
+        self.loading = LoadingBar(self, workspace.jobs.channel())
         status = widgets.row(self.account, self.settings, commands, spacing=0)
         status.setStretch(0, 1)
         sources = widgets.row(self.selector, self.paste_button, browse, spacing=widgets.TIGHT)
         widgets.column(
-            sources,
-            self.progress_row,
-            self.grid,
-            status,
-            self.message,
-            widgets.row(*self.remedies),
-            spacing=widgets.TIGHT,
-            on=self,
+            sources, self.loading, self.grid, status, self.trouble, spacing=widgets.TIGHT, on=self
         )
-        self.progress_row.hide()
-        self.clear_error()
         workspace.datasets_changed.connect(self._list_datasets)
         self._listen(True)
         self.show_dataset(dataset)
@@ -118,11 +94,8 @@ class DataPanel(QWidget):
         if (text := QApplication.clipboard().text()) and not text.isspace():
             self._load(DataSource(text=text, assume_point=own_mark() == "."))
         else:
-            self.show_error(
-                InputError(
-                    "data",
-                    "The clipboard holds no table. Copy the cells first, with their headers.",
-                )
+            self.trouble.say(
+                "The clipboard holds no table. Copy the cells first, with their headers."
             )
 
     def paste(self) -> None:
@@ -137,21 +110,16 @@ class DataPanel(QWidget):
             return
 
         def apply(pasted: Table) -> None:
-            self._stop_progress()
             if dataset.table is table:
                 dataset.edit("pasting", lambda _: pasted)
             else:
-                self.show_error(
-                    InputError("data", "The table changed while the paste was read. Paste again.")
-                )
+                self.trouble.say("The table changed while the paste was read. Paste again.")
 
-        self._loading.submit(
+        self.loading.read(
             lambda _: editing.with_pasted(table, rows.start, columns.start, text, mark),
             apply,
             self._refuse,
-            self._stop_progress,
         )
-        self._ticker.start()
 
     def show_reading(self, source: DataSource | None = None) -> None:
         if source := source or self.dataset.source:
@@ -159,73 +127,21 @@ class DataPanel(QWidget):
             dialog.read.connect(self._adopt)
             dialog.open()
 
-    def show_error(self, error: InputError) -> None:
-        """With a button for each way on, where the cause is known."""
-        found = self.dataset.profile
-        message = error.message
-        remedies = dict[str, Callable[[], object]]()
-        if found and found.doubt and error.field == "data.decimal":
-            message = message.partition(" Set the decimal mark")[0]
-            remedies = {
-                f"It means {as_typed(meaning).replace('.', own_mark())}": partial(
-                    self._settle, mark
-                )
-                for mark, meaning in found.doubt.items()
-            }
-        elif found and (stray := found.first_stray) and "holds text" in message:
-            remedies = {
-                "Show the cell": lambda: self._go_to(*stray),
-                "Treat text as missing": lambda: self.dataset.edit(
-                    "clearing text", editing.without_strays
-                ),
-            }
-            if stray[0] == 0:
-                del remedies["Show the cell"]
-                remedies["Use row 1 as names"] = lambda: self.dataset.edit(
-                    "naming columns", editing.with_first_row_as_names
-                )
-        self._say(message, remedies)
-
-    def clear_error(self) -> None:
-        self._say("", {})
-
-    def _say(self, message: str, remedies: dict[str, Callable[[], object]]) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
-        self._remedies = list(remedies.values())
-        for index, remedy in enumerate(self.remedies):
-            remedy.setText(list(remedies)[index] if index < len(remedies) else "")
-            remedy.setVisible(index < len(remedies))
-
-    def _remedy(self, index: int) -> None:
-        self._remedies[index]()
-
-    def _settle(self, mark: Mark) -> None:
-        self.dataset.edit("the decimal mark", lambda table: editing.with_decimal(table, mark))
-
-    def _go_to(self, row: int, column: int) -> None:
-        self.grid.setCurrentIndex(self.dataset.index(row, column))
-        self.grid.setFocus()
-
     def _load(self, source: DataSource) -> None:
         def refuse(error: InputError) -> None:
-            self._stop_progress()
             mendable = error.field in ("data.separator", "data.encoding")
-            self._say(
+            self.trouble.say(
                 error.message,
                 {"Choose how to read it": lambda: self.show_reading(source)} if mendable else {},
             )
 
-        self._loading.submit(
+        self.loading.read(
             lambda progress: load(source, progress),
             lambda table: self._adopt(source, table),
             refuse,
-            self._stop_progress,
         )
-        self._ticker.start()
 
     def _adopt(self, source: DataSource, table: Table) -> None:
-        self._stop_progress()
         name = "Pasted data"
         if source.file:
             remember(path := Path(source.file))
@@ -239,18 +155,7 @@ class DataPanel(QWidget):
         self.chosen.emit(dataset)
 
     def _refuse(self, error: InputError) -> None:
-        self._stop_progress()
-        self._say(error.message, {})
-
-    def _show_progress(self) -> None:
-        share = self._loading.share
-        self._bar.setMaximum(100 if share else 0)
-        self._bar.setValue(round(100 * share))
-        self.progress_row.show()
-
-    def _stop_progress(self) -> None:
-        self._ticker.stop()
-        self.progress_row.hide()
+        self.trouble.say(error.message)
 
     def _list_datasets(self) -> None:
         shared = self._workspace.datasets

@@ -1,7 +1,9 @@
 """A label for a report's styled text, whose method links open the formula and its source."""
 
+import re
+
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from effectlab.report.export.html import text_html
@@ -9,6 +11,7 @@ from effectlab.report.methods import method
 from gui import widgets
 
 _Interaction = Qt.TextInteractionFlag
+_PRESSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class Styled(QLabel):
@@ -36,6 +39,22 @@ class Styled(QLabel):
                 | (links if 'href="' in html else _Interaction.NoTextInteraction)
             )
             self.setText(html)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """A lone link is one stop for Tab, not two."""
+        if self._lone_link():
+            return QFrame.focusNextPrevChild(self, forwards)
+        return super().focusNextPrevChild(forwards)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _PRESSING_KEYS and (link := self._lone_link()):
+            self._explain(link)
+        else:
+            super().keyPressEvent(event)
+
+    def _lone_link(self) -> str | None:
+        links = re.findall('href="(.*?)"', self.text())
+        return links[0] if len(links) == 1 else None
 
     def _explain(self, link: str) -> None:
         where = QCursor.pos() if self.underMouse() else self.mapToGlobal(QPoint(0, 0))

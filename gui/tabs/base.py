@@ -16,6 +16,7 @@ from effectlab.analyses.result import Result
 from effectlab.data.editing import blank_table
 from effectlab.data.load import load
 from effectlab.data.options import DataSource
+from effectlab.data.picker import DECIMAL_ADVICE
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
 from effectlab.progress import Progress
@@ -161,8 +162,7 @@ class BaseTab(QWidget):
     def clear(self) -> None:
         self.change_inputs("clearing", self.blank_inputs())
         if self.uses_data:
-            self.data.grid.setCurrentIndex(self.inputs.dataset.index(0, 0))
-            self.data.grid.setFocus()
+            self.data.grid.go_to(0, 0)
 
     def blank_inputs(self) -> Inputs:
         return Inputs({}, Dataset(self.workspace, "Typed data", blank_table(self.blank_columns)))
@@ -226,10 +226,8 @@ class BaseTab(QWidget):
         self._clear_errors()
         self.answer, self.error, self.shelf.current.record = None, error, None
         if self.form.show_error(error) is None and self.uses_data and error.field:
-            self.data.show_error(error)
-        self.report_view.show_obstacle(
-            self.form.in_own_words(error).partition(" Set the decimal mark")[0]
-        )
+            self.data.trouble.explain(error)
+        self.report_view.show_obstacle(self.form.in_own_words(error).removesuffix(DECIMAL_ADVICE))
 
     def _make_room_for_data(self) -> None:
         """The grid comes into view first, so that progress and refusals have a place to show."""
@@ -253,7 +251,7 @@ class BaseTab(QWidget):
     def _clear_errors(self) -> None:
         self.error = None
         self.form.clear_errors()
-        self.data.clear_error()
+        self.data.trouble.say("")
 
     def _on_edit(self, key: str) -> None:
         # An example stays one while its data do. With no data, any change makes it the user's.

@@ -5,7 +5,6 @@ from effectlab.analyses.power.catalogue import DESIGNS, WIDTH_DESIGNS, Entry
 from effectlab.analyses.power.problem import given_keys
 from effectlab.data.profile import Profile
 from effectlab.errors import InputError
-from effectlab.phrases import as_typed
 from effectlab.report.text import plain
 from gui.analysis import Inputs
 from gui.form.choices import Choice, Segments
@@ -208,12 +207,6 @@ class Tab(BaseTab):
         for key in (*_RAW_EFFECTS, "margin_difference"):
             if self._raw(key) and key not in given:
                 raise InputError(key, f"“{key}” is needed.")
-        if 0 < given.get("dropout", 0) < 0.01 and "%" not in (typed := self.form["dropout"]):
-            meant = as_typed(round(10_000 * given["dropout"], 9))
-            raise InputError(
-                "dropout",
-                f"Drop-out is in percent. Type {meant} for {meant}%, or {typed}% in full.",
-            )
         return given
 
     def start_from(self, request: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import f_oneway, ttest_ind, tukey_hsd
+from statsmodels.stats.oneway import anova_oneway
 
 from effectlab.report.figure import Caption
 from effectlab.report.formats import P_VALUE
@@ -280,3 +281,27 @@ def test_a_unit_moves_from_the_names_to_the_numbers():
     assert report.headline.value == f"{difference:.2f} ng/mL"
     assert report.figures[0].panels[0].y.label == "IL-6 (ng/mL)"
     assert "(ng/mL)" not in report.summary
+
+
+@pytest.mark.parametrize(
+    ("groups", "n", "leads"),
+    [(4, 3, False), (5, 3, True), (5, 4, False), (6, 4, True), (9, 6, False), (10, 6, True)],
+)
+def test_many_small_groups_take_the_brown_forsythe_test(groups, n, leads):
+    values = np.random.default_rng(n).normal(0, np.arange(1, groups + 1), (n, groups)).T
+    result = answer(wide("anova", {f"G{i}": x for i, x in enumerate(values)}))
+    assert ("Brown-Forsythe" in result["summary"]) == leads
+    if leads:
+        expected, found = (
+            anova_oneway(list(values), use_var="bf"),
+            result["tests"]["brown_forsythe"],
+        )
+        assert [found[key] for key in ("statistic", "df", "df2", "p")] == pytest.approx(
+            [expected.statistic, *expected.df, expected.pvalue]
+        )
+
+
+def test_a_unit_leaves_the_levels_of_long_data_alone():
+    rows = [(f"{name} (mg)", y) for name, values in GROUPS.items() for y in values]
+    result = answer(long(rows, ["g", "y"], between=["g"], unit="mg", control="A (mg)"))
+    assert result["pairs"][0]["name"] == "B (mg) - A (mg)"

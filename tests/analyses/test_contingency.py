@@ -146,6 +146,12 @@ def pasted(text, **keys):
     [
         ("Arm,Event,N\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]]),
         ("Arm,Total,Died\nDrug,50,12\nPlacebo,50,25", [[12, 38], [25, 25]]),
+        ("Sex,Patients,Controls\nMale,30,28\nFemale,25,22", [[30, 28], [25, 22]]),
+        ("Arm,Positive,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
+        ("G,Yes,No,Total\nA,10,12,22\nB,7,40,27", [[10, 12], [7, 40]]),
+        ("Arm,Below 10th percentile,Above\nA,5,42\nB,17,40", [[5, 42], [17, 40]]),
+        ("Age,Yes,No\n<18,1,5\n18,4,6\n>18,7,2", [[1, 5], [4, 6], [7, 2]]),
+        ("Rating,Count\nPoor,10\nFair,20\nAbove average,15\nGood,22", [[10, 20, 15, 22]]),
         ("Arm,Y,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
         ("Arm,Yes,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
         ("Arm,Yes,No,% yes\nDrug,12,38,24\nPlacebo,25,25,50", [[12, 38], [25, 25]]),
@@ -178,3 +184,13 @@ def test_an_outcome_is_called_rare_only_if_it_is_in_both_groups():
 
 def test_one_in_a_million_is_not_printed_as_none():
     assert "(< 0.001%)" in table([[1, 999_999], [10, 999_990]])["summary"]
+
+
+def test_a_table_of_counts_keeps_its_own_order_in_the_trend_test():
+    counts = [[1, 9], [3, 7], [6, 4], [9, 1]]
+    months = table(counts, ordered=True, row_names=["11", "12", "1", "2"])
+    x, y = (
+        np.repeat(np.repeat(range(4), 2), np.ravel(counts)),
+        np.repeat([0, 1] * 4, np.ravel(counts)),
+    )
+    assert months["tests"]["trend"]["statistic"] == pytest.approx(40 * np.corrcoef(x, y)[0, 1] ** 2)

@@ -106,6 +106,7 @@ def test_a_column_that_is_left_out_is_named():
     ("text", "names"),
     [
         ("Mouse,Ctrl,Low\n1,3,4\n2,4,5\n3,3.5,7", ["Ctrl", "Low"]),
+        ("Case,Control\n12,3\n14,4\n17,3", ["Case", "Control"]),
         ("Case,Control\n14,3\n12,4\n17,3", ["Case", "Control"]),
     ],
 )
@@ -113,3 +114,15 @@ def test_a_column_that_numbers_the_rows_is_no_group(text, names):
     result = answer({"analysis": "anova", "data": {"text": text}})
     assert [group["name"] for group in result["groups"]] == names
     assert propose(load(DataSource(text=text))).measures == names
+
+
+def test_units_in_the_cells_are_named_as_the_cause():
+    text = "A,B\n10.1 g,12 g\n9.5 g,13.1 g\n9 g,14 g"
+    assert (
+        "its unit in every cell" in refusal({"analysis": "anova", "data": {"text": text}}).message
+    )
+
+
+def test_unsorted_ids_beside_a_control_are_no_group():
+    text = "Subject,Control,Drug\n104,3.1,4\n101,5.2,6.6\n107,7.7,8.1"
+    assert propose(load(DataSource(text=text))).measures == ["Control", "Drug"]

@@ -1,5 +1,6 @@
 import csv
 import io
+from itertools import zip_longest
 
 import numpy as np
 import openpyxl
@@ -336,3 +337,26 @@ def test_a_row_of_units_is_kept_for_the_report():
     )
     assert table.rows == 2
     assert units_of(table) == {"Weight": "kg", "Cells": "10^3/µL", "Dose (mg)": "mg"}
+
+
+@pytest.mark.parametrize(("width", "decimals"), [(1, 1), (1, 2), (2, 0), (2, 1), (3, 1)])
+def test_real_rows_are_not_taken_for_means(width, decimals):
+    random = np.random.default_rng(width + decimals)
+    for _ in range(300):
+        columns = [
+            random.normal(5, 0.5, random.integers(4, 13)).round(decimals) for _ in range(width)
+        ]
+        lines = ["\t".join(map(format_cell, row)) for row in zip_longest(*columns)]
+        table = load(DataSource(text="\n".join(["\t".join("ABC"[:width]), *lines])))
+        assert table.rows == len(lines), lines
+
+
+def format_cell(number):
+    return "" if number is None else f"{number:g}"
+
+
+def test_a_bracket_is_not_always_a_unit():
+    assert (
+        units_of(load(DataSource(text="id,Control (M),24 (h)\na,1,2\nb,3,4", header_row=1))) == {}
+    )
+    assert pasted("Geno,Sex,Y\nG/A,M,\nA/G,F,3\nG/A,F,4")["Geno"] == ["G/A", "A/G", "G/A"]

@@ -69,7 +69,7 @@ def test_a_row_is_left_out_without_being_deleted(app):
 
 def test_an_ambiguous_mark_is_asked_about(app):
     app.paste("A\tB\n1,250\t3,500\n2,750\t4,125")
-    assert "1,250 could mean 1.25 or 1250" in app.tab.data.message.text()
+    assert "1,250 could mean 1.25 or 1250" in app.tab.data.trouble.message.text()
     assert app.click("It means 1.25").cells()["B"] == [3.5, 4.125]
     assert app.choose("Undo").click("It means 1250").cells()["B"] == [3500, 4125]
 
@@ -77,7 +77,7 @@ def test_an_ambiguous_mark_is_asked_about(app):
 def test_a_user_of_decimal_commas(app):
     QLocale.setDefault(QLocale("de_DE"))
     app.paste("A\tB\n1.250\t3.500\n2.750\t4.125")
-    assert "could mean" in app.tab.data.message.text()
+    assert "could mean" in app.tab.data.trouble.message.text()
     app.click("It means 1250").select(0, 0).type_cells("1,250")
     assert app.grid.model().index(0, 0).data() == "1,25"
     assert app.set("smallest_effect", "1,500").result.verdict.smallest_effect == 1.5
@@ -85,7 +85,7 @@ def test_a_user_of_decimal_commas(app):
 
 def test_text_among_numbers_is_pointed_out_and_can_be_cleared(app):
     app.paste("A\tB\n1\t4\n2\t6x\n3\t9\n5\t7")
-    assert "“6x” in row 2" in app.tab.data.message.text()
+    assert "“6x” in row 2" in app.tab.data.trouble.message.text()
     app.click("Show the cell")
     assert app.grid.currentIndex().data() == "6x"
     assert app.click("Treat text as missing").result.dropped == 1
@@ -112,7 +112,7 @@ def test_a_broken_file_leaves_the_data_untouched(app, tmp_path):
     (path := tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 and nothing more")
     before = app.paste(TWO).cells()
     app.window.open_file(path)
-    assert "“broken.xlsx” is damaged" in app.settle().tab.data.message.text()
+    assert "“broken.xlsx” is damaged" in app.settle().tab.data.trouble.message.text()
     assert app.cells() == before
     assert app.tab.answer is not None
 
@@ -137,11 +137,11 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, monkeypa
     (path := tmp_path / "slow.csv").write_text(TWO)
     before = app.cells()
     app.window.open_file(path)
-    app.qtbot.waitUntil(app.tab.data.progress_row.isVisible)
+    app.qtbot.waitUntil(app.tab.data.loading.isVisible)
     app.click("Cancel", settle=False)
     released.set()
     assert app.settle().cells() == before
-    assert not app.tab.data.progress_row.isVisible()
+    assert not app.tab.data.loading.isVisible()
 
 
 def test_the_order_of_groups_can_be_changed(app):

@@ -13,6 +13,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from effectlab.analyses.result import as_json
+from effectlab.data.roles import Roles
 from effectlab.project.archive import open_project
 from gui import recovery
 from gui.analysis import Shelf
@@ -57,7 +58,9 @@ def all_work(app):
         for analysis in app.go_to(name).tab.shelf.analyses:
             app.tab.show_shelf(Shelf(app.tab.shelf.analyses, analysis))
             result = app.settle().tab.answer and as_json(app.result)
-            found[name, analysis.name] = app.tab.form.state(), app.cells(), result
+            form = app.tab.form
+            shown = {key: form[key] for key, x in form.fields.items() if x.isVisibleTo(app.tab)}
+            found[name, analysis.name] = form.settings() | shown, app.cells(), result
     return found
 
 
@@ -212,3 +215,17 @@ def test_a_figure_is_saved_light_at_a_journals_width(app, tmp_path):
     app.settle()
     with Image.open(path) as image:
         assert (image.width, image.getpixel((0, 0))) == (1051, (255, 255, 255))
+
+
+@pytest.mark.parametrize("name", ["effect", "anova"])
+def test_a_saved_analysis_keeps_its_columns_when_the_proposals_change(
+    app, second, tmp_path, monkeypatch, name
+):
+    app.go_to(name).paste("Sham (g)\tDrug (g)\tExtra (g)\n1\t4\t9\n2\t6\t8\n3\t9\t6")
+    app.window.project.save_to(path := tmp_path / "p.effectlab")
+    before = as_json(app.settle().result)
+    other_roles = Roles("long", ["Extra (g)", "Drug (g)"], ["Sham (g)"], [], None, None)
+    monkeypatch.setattr("effectlab.data.profile.propose", lambda _: other_roles)
+    later = second()
+    later.window.open_file(path)
+    assert as_json(later.settle().settle().result) == before

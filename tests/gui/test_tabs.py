@@ -156,7 +156,7 @@ def test_a_contingency_table_follows_its_cells_and_its_event(app):
     app.set("event", "Not recovered")
     assert app.result.effects["risk_ratio"].value == pytest.approx(0.4 / 0.7)
     app.select(0, 1).type_cells("-3")
-    assert "-3" in app.tab.data.message.text()
+    assert "-3" in app.tab.data.trouble.message.text()
     assert app.cells()["Recovered"] == [-3, 30]
 
 
@@ -231,12 +231,19 @@ def test_own_data_are_checked_before_the_run_and_closing_mid_run_leaves_nothing(
 @pytest.mark.parametrize("name", TITLES)
 def test_tab_goes_through_the_inputs_and_then_the_answer_from_the_top(app, name):
     app.go_to(name).window.tab_bar.setFocus()
-    stops = []
+    stops, unmarked = [], []
     for _ in range(200):
         app.press(Qt.Key.Key_Tab, Qt.KeyboardModifier.NoModifier)
         if (widget := QApplication.focusWidget()) is app.window.tab_bar:
             break
-        stops += [] if widget in stops else [widget]
+        if widget not in stops:
+            stops.append(widget)
+            focused = widget.grab().toImage()
+            widget.clearFocus()
+            if widget.grab().toImage() == focused:
+                unmarked.append((type(widget).__name__, widget.accessibleName()))
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+    assert unmarked == []
     fields = [x.editor for x in app.tab.form.fields.values() if x.editor in stops]
     assert [x for x in stops if x in fields] == fields
     in_answer = [x for x in stops if app.tab.report_view.area.widget().isAncestorOf(x)]
@@ -271,5 +278,13 @@ def test_fold_scores_ask_for_the_number_of_folds(app):
 
 def test_a_drop_out_typed_as_a_fraction_is_queried(app):
     app.go_to("power").set("dropout", "0.15")
-    assert "Type 15 for 15%" in app.message_by("dropout")
+    assert "Did you mean 15%?" in app.text()
     assert app.set("dropout", "15").result.enrol == 108  # 91 / 0.85, rounded up.
+
+
+def test_a_formula_opens_by_keyboard(app):
+    app.tab.report_view.name.setFocus()
+    app.press(Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
+    popup = app.tab.findChild(MethodPopup)
+    assert "Welch" in app.text(popup)
+    popup.close()

@@ -31,10 +31,8 @@ def _lack_of_spread(result: Anova) -> Iterator[str]:
         )
     elif any(test and not test.defined for test in welch):
         lacking = [quoted(group.name) for group in result.groups if group.n and not group.sd > 0]
-        yield (
-            f"Welch's test needs spread in every group, and {listing(lacking) or 'at least one'} "
-            "has none, so the classical F leads."
-        )
+        where = f" There is none in {listing(lacking)}." if lacking else ""
+        yield f"Welch's test needs spread in every group, so another test leads.{where}"
     elif any(not pair.test.defined for pair in result.pairs):
         yield "Some pairs have no error variance, so their p and interval are undefined."
     if any(math.isinf(pair.difference.high) for pair in result.pairs):
@@ -69,6 +67,11 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
         yield (
             f"The interaction {listing(interactions)} is significant, so means averaged over a "
             "factor may mislead. Look at the simple effects."
+        )
+    if any(term.brown_forsythe for term in result.terms):
+        yield (
+            "With this many small groups Welch's test rejects too often, so Brown and Forsythe's "
+            "leads."
         )
     spreads = [group.sd for group in result.groups if group.sd > 0]
     uneven = spreads and max(spreads) > 3 * min(spreads)

@@ -10,7 +10,6 @@ from effectlab.analyses.anova.posthoc import POOLED, comparison, model_d
 from effectlab.analyses.anova.request import CustomContrast, Request
 from effectlab.analyses.anova.result import Comparison
 from effectlab.data.picker import position_of
-from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from effectlab.phrases import quoted
 from stats import multiple_comparisons
@@ -20,7 +19,7 @@ from stats.results import Floats
 def custom_contrasts(request: Request, design: Design) -> list[Comparison]:
     pooled = request.posthoc in POOLED
     contrasts = [
-        design.contrast(*_custom_weights(design, given, request.unit), pooled)
+        design.contrast(*_custom_weights(design, given, request), pooled)
         for given in request.contrasts
     ]
     adjusted = multiple_comparisons.by_holm(contrasts, request.confidence)
@@ -31,7 +30,9 @@ def custom_contrasts(request: Request, design: Design) -> list[Comparison]:
     ]
 
 
-def _custom_weights(design: Design, given: CustomContrast, unit: str) -> tuple[Floats, Floats]:
+def _custom_weights(
+    design: Design, given: CustomContrast, request: Request
+) -> tuple[Floats, Floats]:
     """Each name is a level, or levels of several factors; other factors are averaged over."""
     if abs(sum(given.weights.values())) > 1e-9 * sum(map(abs, given.weights.values())):
         raise InputError(
@@ -51,7 +52,7 @@ def _custom_weights(design: Design, given: CustomContrast, unit: str) -> tuple[F
     table = np.zeros((len(design.model.cells.n), math.prod(map(len, design.within.values()))))
     for name, weight in given.weights.items():
         chosen = list(known.values())[
-            position_of(without_unit(name, unit), list(known), "contrasts", "level or cell")
+            position_of(request.level_of(name), list(known), "contrasts", "level or cell")
         ]
         table += weight * np.outer(
             *design.weights({f: design.pick(f, i) for f, i in chosen.items()})

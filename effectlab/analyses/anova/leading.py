@@ -15,8 +15,10 @@ def leading_size(design: Design, term: Term) -> tuple[str, Estimate]:
 
 
 def leading_test(term: Term) -> tuple[str, FTest]:
-    """Welch's where there is one, and Greenhouse-Geisser's for a within term."""
+    """An unpooled one where there is one. A within term's is corrected for sphericity."""
     welch, ratio = term.welch, term.ratio
+    if term.brown_forsythe and term.brown_forsythe.defined:
+        return "brown_forsythe", term.brown_forsythe
     if welch and welch.defined:
         return "box" if ratio.sphericity else "welch_anova", welch
     test = FTest(

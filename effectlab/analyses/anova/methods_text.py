@@ -55,6 +55,11 @@ def _tests_used(request: Request, result: Anova) -> Iterator[str]:
             "Between-subject terms were tested by the Welch-James method, which does not assume "
             "equal variances."
         )
+    if many := [term.title for term in result.terms if leading_test(term)[0] == "brown_forsythe"]:
+        yield (
+            f"As the groups were many and small, {listing(many)} took the Brown-Forsythe test, "
+            "which does not assume equal variances."
+        )
     if any(term.ratio.sphericity for term in result.terms):
         yield (
             "Degrees of freedom of within-subject terms were corrected by the Greenhouse-Geisser "

@@ -12,7 +12,6 @@ from effectlab.analyses.anova.design import Design
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Comparison, Family, Mean, Term
 from effectlab.data.picker import position_of
-from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from effectlab.phrases import quoted
 from stats import max_t, multiple_comparisons, rank_tests, standardized, unpooled
@@ -71,8 +70,15 @@ def simple_effects(request: Request, design: Design) -> list[Term]:
         hypothesis = model.cell_hypothesis(cells)
         name = f"{factor} | {at}"
         ratio = f_ratio(model, model.sum_of_squares(hypothesis, conditions), len(cells), conditions)
-        welch = unpooled.term_test(model, hypothesis, conditions) if design.can_unpool else None
-        found.append(Term(name, name, ratio, welch=welch))
+        term = Term(name, name, ratio)
+        if design.can_unpool:
+            tested = model, hypothesis, conditions
+            term = replace(
+                term,
+                welch=unpooled.term_test(*tested),
+                brown_forsythe=unpooled.brown_forsythe(*tested),
+            )
+        found.append(term)
     return found
 
 
@@ -84,7 +90,7 @@ def _controls(request: Request, design: Design, compared: list[str]) -> dict[str
     ]
     names = [design.factors[factor][index] for factor, index in owners]
     factor, index = owners[
-        position_of(without_unit(request.control, request.unit), names, "control", "group")
+        position_of(request.level_of(request.control), names, "control", "group")
     ]
     return {factor: index}
 

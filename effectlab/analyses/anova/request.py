@@ -12,6 +12,7 @@ from effectlab.analyses.request import (
     Positive,
 )
 from effectlab.data.options import StrictModel
+from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from stats.scales import ScaleName
 
@@ -78,3 +79,7 @@ class Request(BaseRequest):
         if self.at is not None:
             self.require("compare", why=": the factor whose simple effects are wanted")
         return self
+
+    def level_of(self, name: str) -> str:
+        """A group that is a column goes by its name less the unit."""
+        return without_unit(name, self.unit) if self.value is None else name

@@ -18,6 +18,7 @@ class Term:
     # With each cell's own variance: Welch's test, or for a within term its Box-type counterpart.
     welch: FTest | None = None
     unpooled_omega_squared: Estimate | None = None
+    brown_forsythe: FTest | None = None  # Only where the cells are too many and small for Welch.
 
     @property
     def is_interaction(self) -> bool:

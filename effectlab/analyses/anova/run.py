@@ -29,6 +29,8 @@ def run(request: Request, progress: Progress) -> Anova:
     tests, effects = _further_tests(request, design)
     if design.is_one_way:
         tests = {"welch": terms[0].welch or FTest(df=terms[0].ratio.df), **tests}
+        if terms[0].brown_forsythe:
+            tests = {"brown_forsythe": terms[0].brown_forsythe, **tests}
     families = posthoc.families(request, design, notes)
     pairs = [pair for family in families for pair in family.pairs]
     n = int(design.model.cells.n.sum())
@@ -69,6 +71,7 @@ def _terms(request: Request, design: Design) -> list[Term]:
             source.ratio,
             source.sizes,
             welch=source.unpooled_test,
+            brown_forsythe=source.brown_forsythe,
             unpooled_omega_squared=source.unpooled_omega_squared,
         )
         size = leading_size(design, term)[1]

@@ -109,9 +109,11 @@ def _term_sentence(request: Request, result: Anova, term: Term) -> str:
     if len(result.terms) == 1:
         what = _what_was_compared(request, result)
     if not test.defined:
-        return f"With no error variance, {what} could not be tested."
+        tested = f"the difference between {what}" if len(result.terms) == 1 else what
+        return f"With no error variance, {tested} could not be tested."
     how = {
         "welch_anova": " (Welch)",
+        "brown_forsythe": " (Brown-Forsythe)",
         "greenhouse_geisser": " (Greenhouse-Geisser corrected)",
         "box": " (Greenhouse-Geisser corrected, unpooled)",
     }.get(test_key, "")

@@ -157,7 +157,7 @@ def _welch_table(title: str, terms: Sequence[Term]) -> Table:
             method=leading_test(term)[0],
         )
         for term in terms
-        if (test := term.welch)
+        if (test := term.brown_forsythe or term.welch)
     ]
     return Table(title, columns, rows)
 

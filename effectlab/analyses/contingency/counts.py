@@ -25,7 +25,7 @@ MOST_LEVELS = 100
 MOST_STRATA = 100_000
 MOST_CASES = 10**9
 
-_PERCENTAGE = re.compile(r"^\D*(?<!\d )%|\bper ?cent", re.I)  # But 5% may be a dose.
+_PERCENTAGE = re.compile(r"^\D*(%|\bper ?cent(age)?\b)", re.I)  # But 5% may be a dose.
 
 
 def counts_of(request: Request, progress: Progress) -> Counts:

@@ -76,7 +76,9 @@ def _trend(request: Request, given: Counts, counts: Counts) -> tuple[Test, Count
         (request.row, given.rows, counts.rows),
         (request.column, given.columns, counts.columns),
     ):
-        order = all_levels if variable in (request.levels or {}) else _by_amount(all_levels)
+        # Cases come in any order, but a table of counts was laid out on purpose.
+        by_chance = request.column is not None and variable not in (request.levels or {})
+        order = _by_amount(all_levels) if by_chance else all_levels
         scores.append(np.array([order.index(level) for level in levels], float))
         if len(levels) > 2:
             counts = counts.noting(
@@ -87,7 +89,7 @@ def _trend(request: Request, given: Counts, counts: Counts) -> tuple[Test, Count
 
 def _by_amount(levels: list[str]) -> list[str]:
     """Doses such as 10, 0, 100 or 5 mg, 1 mg in rising order. Any other levels as they come."""
-    parts = [re.fullmatch(r"(\D*?)([-−]?[\d.,]+)(\D*)", level) for level in levels]
+    parts = [re.fullmatch(r"(\D*?)((?:(?<!\w)[-−])?[\d.,]+)(\D*)", level) for level in levels]
     found = [part for part in parts if part and is_number(part[2])]
     if len(found) < len(levels) or len({(part[1], part[3]) for part in found}) > 1:
         return levels

@@ -11,21 +11,23 @@ from effectlab.phrases import listing, quoted
 from stats.results import Floats
 
 _AUTOMATIC_NAME = re.compile(r"(Row|Column) \d+")
-_DENOMINATOR = re.compile(r"(total )?n|total|size|number|patients|participants", re.I)
-_YES = re.compile(r"y|yes|p|pos", re.I)  # Beside one of these, N is No or Negative.
+_DENOMINATOR = re.compile(r"(total )?n|total", re.I)
+_YES = re.compile(
+    r".|yes|pos.*|true|ja|s[ií]|oui", re.I
+)  # Beside one of these, N is No or Negative.
 _PERHAPS_TOTAL = re.compile(r"(total|overall|both|combined|margin|all|n)\b", re.I)
 
 
 def with_non_events(counts: Counts) -> Counts:
     """Papers give “events of N”. The second outcome is then the rest."""
     sizes = [name for name in counts.columns if _DENOMINATOR.fullmatch(name)]
-    if len(counts.columns) != 2 or len(sizes) != 1 or any(map(_YES.fullmatch, counts.columns)):
+    if len(counts.columns) != 2 or len(sizes) != 1:
         return counts
     position = counts.columns.index(sizes[0])
     event = counts.columns[1 - position]
     events = counts.table[:, 1 - position]
     n = counts.table[:, position]
-    if np.any(events > n) or np.all(events == n) or not counts.rows:
+    if _YES.fullmatch(event) or np.any(events > n) or np.all(events == n) or not counts.rows:
         return counts
     layers = np.column_stack([events, n - events])[None]
     return replace(counts, layers=layers, columns=[event, f"Not {event}"]).noting(
@@ -80,11 +82,12 @@ def without_named_totals(counts: Counts) -> Counts:
 def _is_total(name: str, own: Floats, others: Floats) -> bool:
     """ALL is also a leukaemia, and Total a kind of surgery.
 
-    A Total need only be the largest, as it goes stale when a count is edited.
+    A Total goes stale when a count is edited, so it need only add up somewhere, or be the largest.
     """
     if name.lower() == "all":
         return np.array_equal(own, others.sum(axis=0))
-    return bool(TOTAL.fullmatch(name) and np.all(own >= others))
+    adds_up = (own == others.sum(axis=0)) & (own > 0)
+    return bool(TOTAL.fullmatch(name) and (adds_up.any() or np.all(own >= others)))
 
 
 def ends_in_totals(table: Floats) -> bool:

@@ -30,6 +30,11 @@ def notes(plan: Plan) -> list[str]:
             f"the same f needs n = {sizes} in the conventions of G*Power, SPSS and Cohen. Check "
             "which one your f came from."
         )
+    if 0 < request.dropout < 0.01:
+        found.append(
+            f"The drop-out is {percent(request.dropout)}, under one in a hundred. Did you mean "
+            f"{percent(100 * request.dropout)}?"
+        )
     if request.rank_test and min(plan.group_sizes) < _RANK_POWER_HOLDS_FROM:
         found.append(
             "With so few cases a rank test has few possible p values, and its real power can be "
