@@ -59,7 +59,11 @@ def all_work(app):
             app.tab.show_shelf(Shelf(app.tab.shelf.analyses, analysis))
             result = app.settle().tab.answer and as_json(app.result)
             form = app.tab.form
-            shown = {key: form[key] for key, x in form.fields.items() if x.isVisibleTo(app.tab)}
+            shown = {
+                key: form[key]
+                for key, x in form.fields.items()
+                if not (x.isHidden() or x.parentWidget().isHidden())
+            }
             found[name, analysis.name] = form.settings() | shown, app.cells(), result
     return found
 
