@@ -73,6 +73,11 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
             "With this many small groups Welch's test rejects too often, so Brown and Forsythe's "
             "leads."
         )
+        if any(family.method == "games_howell" for family in result.families):
+            yield (
+                "Games-Howell intervals are then a little too narrow: with 12 groups of 3, 95% "
+                "ones hold about 89% of the time."
+            )
     spreads = [group.sd for group in result.groups if group.sd > 0]
     uneven = spreads and max(spreads) > 3 * min(spreads)
     if (
