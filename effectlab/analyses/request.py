@@ -60,6 +60,18 @@ class BaseRequest(StrictModel):
                 raise InputError(key, f"{quoted(key)} does not apply {why}.")
 
 
+class MeasuredRequest(BaseRequest):
+    """Of an outcome that the sentences and axes can name."""
+
+    measure: Name = ""
+    unit: Name = ""
+
+    @property
+    def unit_of_differences(self) -> str:
+        """“37% lower” would read as a ratio."""
+        return "percentage points" if self.unit == "%" else self.unit
+
+
 class GroupSummary(StrictModel):
     name: Name = ""
     mean: Number

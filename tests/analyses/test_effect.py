@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from tests.support import answer, refusal, triple, wide
+from tests.support import answer, refusal, report_of, triple, wide
 
 SAMPLES = st.lists(st.integers(1, 2000).map(lambda x: x / 10), min_size=3, max_size=25).filter(
     lambda x: len(set(x)) > 1
@@ -178,3 +178,9 @@ def test_columns_that_look_paired_are_pointed_out():
     together = {"A": folds, "B": [x + 0.02 for x in folds]}
     assert "paired" in answer(wide("effect", together))["notes"][0]
     assert answer(wide("effect", {name: sorted(x) for name, x in together.items()}))["notes"] == []
+
+
+def test_a_difference_of_percentages_is_in_points():
+    report = report_of(wide("effect", {"A (%)": [50, 52, 54], "B (%)": [20, 22, 24]}, unit="%"))
+    assert report.meaning.startswith("On average, A is 30.0 percentage points higher than B")
+    assert "= 52.0%" in report.summary

@@ -42,7 +42,7 @@ def figures(request: Request, result: Anova) -> list[Figure]:
     if pairs := [*result.pairs, *(result.contrasts or [])][:_MOST_FOREST_ROWS]:
         panel = plots.forest(
             {pair.title: pair.difference for pair in pairs},
-            quantity(f"Difference in {result.measure or 'means'}", request.unit),
+            quantity(f"Difference in {result.measure or 'means'}", request.unit_of_differences),
             request.smallest_effect,
         )
         legend = (

@@ -58,7 +58,12 @@ def _headline(request: Request, result: Anova) -> Highlight:
     name = f"{'Largest difference' if len(result.pairs) > 1 else 'Difference'}, {pair.title}"
     name += sentences.averaged_over(result, family)
     return parts.headline(
-        name, pair.difference, units(result), request.confidence, family.method, request.unit
+        name,
+        pair.difference,
+        units(result),
+        request.confidence,
+        family.method,
+        request.unit_of_differences,
     )
 
 
@@ -84,7 +89,9 @@ def _term_highlight(result: Anova, term: Term) -> Highlight:
 def _verdict(request: Request, result: Anova) -> Verdict | None:
     unit = "subjects" if result.design.within else "observations"
     card = parts.verdict_card(
-        result.verdict, with_unit(f"±{as_typed(request.smallest_effect or 0)}", request.unit), unit
+        result.verdict,
+        with_unit(f"±{as_typed(request.smallest_effect or 0)}", request.unit_of_differences),
+        unit,
     )
     if card is None or result.verdict is None or len(result.pairs) == 1:
         return card

@@ -3,10 +3,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from effectlab.analyses.request import (
-    BaseRequest,
     Data,
     GroupSummary,
     Levels,
+    MeasuredRequest,
     Name,
     Number,
     Positive,
@@ -27,7 +27,7 @@ class CustomContrast(StrictModel):
     weights: Annotated[dict[str, Number], Field(min_length=2)]
 
 
-class Request(BaseRequest):
+class Request(MeasuredRequest):
     data: Data | None = None
     summary: Annotated[list[GroupSummary], Field(max_length=1000)] | None = None
     columns: list[str] | None = None
@@ -48,8 +48,6 @@ class Request(BaseRequest):
     at: str | None = None
     contrasts: Annotated[list[CustomContrast], Field(max_length=100)] = []
 
-    measure: Name = ""
-    unit: Name = ""
     plot: Literal["points", "box", "violin"] = "points"
     smallest_effect: Positive | None = None
     scale: ScaleName = "cohen"

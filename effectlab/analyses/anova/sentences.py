@@ -68,7 +68,9 @@ def meaning(request: Request, result: Anova) -> str:
         return ""
     family, pair, first, second = largest
     at = "" if family.at is None else f" at {family.at}"
-    words = difference_in_words(first, second + at, pair.difference, units(result), request.unit)
+    words = difference_in_words(
+        first, second + at, pair.difference, units(result), request.unit_of_differences
+    )
     return words.replace("On average", "Typically", 1) if family.method == "dunn" else words
 
 
@@ -148,7 +150,8 @@ def _family_sentence(request: Request, result: Anova, family: Family) -> str:
 def _listed(request: Request, result: Anova, pairs: list[Comparison]) -> str:
     write = units(result)
     return "; ".join(
-        f"{pair.title} = {with_interval(pair.difference, write, request.confidence, request.unit)}"
+        f"{pair.title} = "
+        f"{with_interval(pair.difference, write, request.confidence, request.unit_of_differences)}"
         + ("" if math.isnan(pair.test.p) else f", {p_clause(pair.test.p)}")
         for pair in pairs
     )

@@ -60,7 +60,7 @@ def _estimation(request: Request, result: Effect) -> Figure:
     difference = Panel(
         [*plots.reference_marks("y", result.margin), bar],
         categories([f"{first} − {second}"]),
-        Axis(quantity("Mean difference", request.unit)),
+        Axis(quantity("Mean difference", request.unit_of_differences)),
     )
     level = percent(request.confidence)
     sizes = " and ".join(

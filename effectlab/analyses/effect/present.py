@@ -88,7 +88,7 @@ def _headline(request: Request, result: Effect) -> Highlight:
         format_of(key, result),
         request.confidence,
         method_of(key, request),
-        request.unit if result.groups else "",
+        request.unit_of_differences if result.groups else "",
     )
 
 

@@ -3,11 +3,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from effectlab.analyses.request import (
-    BaseRequest,
     Data,
     GroupSummary,
     Levels,
-    Name,
+    MeasuredRequest,
     Number,
     Positive,
     Seed,
@@ -33,7 +32,7 @@ class Published(StrictModel):
     columns: Annotated[int, Field(ge=2, le=100)] = 2
 
 
-class Request(BaseRequest):
+class Request(MeasuredRequest):
     design: Design = "independent"
 
     data: Data | None = None
@@ -47,8 +46,6 @@ class Request(BaseRequest):
     published: Published | None = None
 
     mu: Number = 0.0
-    measure: Name = ""
-    unit: Name = ""
     smallest_effect: Positive | None = None
     smallest_effect_in: Literal["units", "d"] = "units"
     scale: ScaleName = "cohen"

@@ -72,7 +72,7 @@ def meaning(request: Request, result: Effect) -> str:
         second,
         result.effects["mean_difference"],
         format_of("mean_difference", result),
-        request.unit,
+        request.unit_of_differences,
     )
 
 
@@ -93,7 +93,9 @@ def summary(request: Request, result: Effect) -> str:
     if not result.groups:
         return f"From the published statistic ({N} = {result.n:,}): {', '.join(clauses)}."
     write = format_of("mean_difference", result)
-    difference = with_interval(result.effects["mean_difference"], write, confidence, request.unit)
+    difference = with_interval(
+        result.effects["mean_difference"], write, confidence, request.unit_of_differences
+    )
     sides = [
         described(group.name, group, write, request.unit, request.design != "paired")
         for group in result.groups

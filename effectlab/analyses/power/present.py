@@ -64,7 +64,7 @@ def _effect(request: Request, plan: Plan, key: str) -> Highlight:
         )
     if plan.difference is None:
         return Highlight(name, short(plan.effect), symbol, key)
-    value = with_unit(short(plan.difference), request.unit)
+    value = with_unit(short(plan.difference), request.unit_of_differences)
     return Highlight(name, value, f"{symbol} = {short(plan.effect)}", key)
 
 

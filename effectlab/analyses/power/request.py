@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from effectlab.analyses.request import BaseRequest, Name, Number, Positive
+from effectlab.analyses.request import MeasuredRequest, Name, Number, Positive
 from stats.power.design import Alternative
 from stats.power.solve import LARGEST_N
 from stats.power.variance import Convention, RepeatedTerm
@@ -31,7 +31,7 @@ Few = Annotated[int, Field(ge=1, le=10_000)]
 Ratio = Annotated[float, Field(ge=0.01, le=100)]
 
 
-class Request(BaseRequest):
+class Request(MeasuredRequest):
     design: DesignName
     solve: Unknown | None = None  # By default, whichever of n, power and effect is not given.
     effect: Annotated[float, Field(ge=-1e6, le=1e6)] | None = None
@@ -72,5 +72,3 @@ class Request(BaseRequest):
     dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.0
     comparisons: Few = 1
     effect_source: Name = ""
-    measure: Name = ""
-    unit: Name = ""

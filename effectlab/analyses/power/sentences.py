@@ -64,9 +64,12 @@ def effect_text(plan: Plan) -> str:
     if request.discordant is not None:
         return f"a difference of {short(100 * plan.effect)} percentage points{of}"
     sds = listing(map(as_typed, filter(None, (request.sd, request.second_sd))))
-    basis = f"(SD {with_unit(sds, request.unit)}; {standardized})"
+    basis = f"(SD {with_unit(sds, request.unit_of_differences)}; {standardized})"
     if plan.difference is not None:
-        return f"a difference of {with_unit(short(plan.difference), request.unit)}{of} {basis}"
+        return (
+            "a difference of "
+            f"{with_unit(short(plan.difference), request.unit_of_differences)}{of} {basis}"
+        )
     if request.means:
         means = listing(map(as_typed, request.means))
         return f"means of {with_unit(means, request.unit)}{of} {basis}"
@@ -78,7 +81,7 @@ def achievement(plan: Plan) -> str:
     if request.margin is None:
         return f"to detect {effect_text(plan)}"
     margin = (
-        with_unit(short(request.margin * plan.problem.unit_sd), request.unit)
+        with_unit(short(request.margin * plan.problem.unit_sd), request.unit_of_differences)
         if plan.problem.unit_sd
         else f"{short(request.margin)} SD"
     )
@@ -93,7 +96,9 @@ def achievement(plan: Plan) -> str:
 def meaning(plan: Plan) -> str:
     request = plan.problem.request
     if plan.width is not None:
-        width = with_unit(short(plan.width), request.unit if plan.problem.unit_sd else "SD")
+        width = with_unit(
+            short(plan.width), request.unit_of_differences if plan.problem.unit_sd else "SD"
+        )
         return (
             f"With {sample(plan)}, the {percent(request.confidence)} confidence interval will be "
             f"no wider than {width} with {percent(request.assurance)} assurance."
