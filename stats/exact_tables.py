@@ -26,7 +26,7 @@ class _TooManyTablesError(Exception):
 class _Partial:
     """All ways to fill some of the columns. A table's probability falls as its cost rises."""
 
-    left: Integers  # What remains of each row's total.
+    left: np.ndarray  # What remains of each row's total, in the smallest type that holds it.
     cost: Floats  # The sum of the logs of the cells' factorials.
     ways: Floats
 
@@ -67,7 +67,7 @@ def goodness_of_fit(counts: Floats, shares: Floats, seed: int) -> ExactOrApproxi
         return _simulated(
             lambda draws: cost(generator.multinomial(total, shares, draws)), threshold, len(counts)
         )
-    costs = cost(total - _fill([total] * len(counts), [total]).left)
+    costs = cost(total - _fill([total] * len(counts), [total]).left.astype(int))
     p = np.exp(gammaln(total + 1) - costs[costs >= threshold]).sum()
     return ExactOrApproximateTest(p=min(1.0, float(p)))
 
@@ -108,7 +108,9 @@ def _balanced_halves(columns: list[int]) -> tuple[list[int], list[int]]:
 
 
 def _fill(rows: list[int], columns: list[int]) -> _Partial:
-    partial = _Partial(np.array([rows]), np.zeros(1), np.ones(1))
+    partial = _Partial(
+        np.array([rows], np.min_scalar_type(-1 - max(rows))), np.zeros(1), np.ones(1)
+    )
     for filled, total in enumerate(columns):
         if filled >= 2:
             partial = _merged(partial)
