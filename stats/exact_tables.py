@@ -26,7 +26,7 @@ class _TooManyTablesError(Exception):
 class _Partial:
     """All ways to fill some of the columns. A table's probability falls as its cost rises."""
 
-    left: np.ndarray  # What remains of each row's total, in the smallest type that holds it.
+    left: np.ndarray  # What remains of each row's total.
     cost: Floats  # The sum of the logs of the cells' factorials.
     ways: Floats
 
@@ -87,8 +87,10 @@ def _enumerated_p(rows: list[int], columns: list[int], threshold: float) -> floa
         raise _TooManyTablesError
     place_values = np.cumprod([1, *(total + 1 for total in rows[:-1])])
     first, second = (_fill(rows, half) for half in _balanced_halves(columns))
-    first_groups = _by_key(first, first.left @ place_values)
-    second_groups = _by_key(second, (rows - second.left) @ place_values)
+    first_groups = _by_key(first, np.einsum("ij,j", first.left, place_values))
+    second_groups = _by_key(
+        second, rows @ place_values - np.einsum("ij,j", second.left, place_values)
+    )
     log_sums = []
     for (costs, ways), (other_costs, other_ways) in zip(first_groups, second_groups, strict=True):
         others = other_ways * np.exp(other_costs[0] - other_costs)
@@ -108,28 +110,29 @@ def _balanced_halves(columns: list[int]) -> tuple[list[int], list[int]]:
 
 
 def _fill(rows: list[int], columns: list[int]) -> _Partial:
-    partial = _Partial(
-        np.array([rows], np.min_scalar_type(-1 - max(rows))), np.zeros(1), np.ones(1)
-    )
+    # Millions of entries are held at once, so each takes the smallest type that fits.
+    small = np.min_scalar_type(-2 - sum(rows))
+    partial = _Partial(np.array([rows], small), np.zeros(1), np.ones(1))
     for filled, total in enumerate(columns):
         if filled >= 2:
             partial = _merged(partial)
-        left = partial.left
-        source = np.arange(len(partial.cost))
-        need = np.array(total)
-        cost = partial.cost
+        left, cost = partial.left, partial.cost
+        source = np.arange(len(cost), dtype=np.int32)
+        need = np.full(len(cost), total, small)
         for row in range(len(rows)):
-            least = np.maximum(0, need - left[:, row + 1 :].sum(axis=1))
+            least = np.maximum(0, need - left[:, row + 1 :].sum(axis=1, dtype=small))
             choices = np.minimum(left[:, row], need) - least + 1
-            if choices.sum() > MOST_PARTIAL_TABLES:
+            if (size := int(choices.sum())) > MOST_PARTIAL_TABLES:
                 raise _TooManyTablesError
-            parent = np.repeat(np.arange(len(choices)), choices)
-            cell = np.arange(len(parent)) - (np.cumsum(choices) - choices - least)[parent]
-            need = np.broadcast_to(need, len(choices))[parent] - cell
-            left = left[parent]
-            source = source[parent]
-            cost = cost[parent] + gammaln(cell + 1)
+            first_child = np.cumsum(choices, dtype=np.int32) - choices
+            cell = np.arange(size, dtype=np.int32) - np.repeat(first_child, choices)
+            cell = cell.astype(small) + np.repeat(least, choices)
+            left, source, need, cost = (
+                np.repeat(x, choices, 0) for x in (left, source, need, cost)
+            )
             left[:, row] -= cell
+            need -= cell
+            cost += gammaln(cell + 1.0)
         partial = _Partial(left, cost, partial.ways[source])
     return partial
 
