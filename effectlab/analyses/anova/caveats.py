@@ -76,7 +76,7 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
         if any(family.method == "games_howell" for family in result.families):
             yield (
                 "Games-Howell intervals are then a little too narrow: with 12 groups of 3, 95% "
-                "ones hold about 89% of the time."
+                "ones hold about 88% of the time."
             )
     spreads = [group.sd for group in result.groups if group.sd > 0]
     uneven = spreads and max(spreads) > 3 * min(spreads)
