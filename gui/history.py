@@ -30,6 +30,14 @@ class History(QObject):
         super().__init__(parent)
         self.done: list[Step] = []
         self.undone: list[Step] = []
+        # Completes an edit that is still being made on another thread.
+        self.under_way: Callable[[], object] | None = None
+
+    def catch_up(self) -> None:
+        """For whatever must follow the last edit: another edit, an undo, a copy, a save."""
+        finish, self.under_way = self.under_way, None
+        if finish:
+            finish()
 
     def record(self, step: Step) -> None:
         last = self.done[-1] if self.done and not self.undone else None
@@ -47,18 +55,21 @@ class History(QObject):
         self.changed.emit()
 
     def undo(self) -> None:
+        self.catch_up()
         if self.done:
             self.undone.append(self.done.pop())
             self.undone[-1].undo()
             self.changed.emit()
 
     def redo(self) -> None:
+        self.catch_up()
         if self.undone:
             self.done.append(self.undone.pop())
             self.done[-1].redo()
             self.changed.emit()
 
     def clear(self) -> None:
+        self.catch_up()
         self.done.clear()
         self.undone.clear()
         self.changed.emit()

@@ -94,7 +94,7 @@ class ProjectFile(QObject):
             self.save_to(path, then)
 
     def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        self._window.finish_typing()
+        self._window.finish_editing()
         project, revision = self.snapshot(), self._revision
 
         def saved(_: None) -> None:
@@ -124,7 +124,7 @@ class ProjectFile(QObject):
 
     def once_safe(self, proceed: Callable[[], object]) -> None:
         """Go on when there is no unsaved work, or the user has saved it or let it go."""
-        self._window.finish_typing()
+        self._window.finish_editing()
         if not self.is_modified:
             proceed()
             return

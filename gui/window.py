@@ -121,11 +121,12 @@ class Window(QMainWindow):
         else:
             self._say("This tab has no answer yet")
 
-    def finish_typing(self) -> None:
+    def finish_editing(self) -> None:
         """A cell that is still being edited enters the table when it loses the focus."""
         tab = self.tabs.get(self.current_name)
         if tab and tab.data.grid.isAncestorOf(self.focusWidget() or self):
             tab.data.grid.setFocus()
+        self.workspace.history.catch_up()
 
     def close_now(self) -> None:
         self._may_close = True
@@ -155,7 +156,7 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.finish_typing()
+        self.finish_editing()
         if self.project.is_modified and not self._may_close:
             event.ignore()
             self.project.once_safe(self.close_now)

@@ -66,6 +66,7 @@ class Picker:
         self.table = table
         self.notes = list(table.reading.notes)
         self._used: set[str] = set()
+        self._named = {column.name: column for column in table.columns}
         self._orders = {
             self.column(name, "levels").name: order for name, order in (levels or {}).items()
         }
@@ -80,6 +81,8 @@ class Picker:
         self._factors = {name: self._ordered_factor(name) for name in self._orders}
 
     def column(self, name: str, field: str) -> Column:
+        if name in self._named:
+            return self._named[name]
         return self.table.columns[position_of(name, self.table.names, field, "column")]
 
     def number_columns(self) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Literal
 
 import numpy as np
@@ -45,17 +46,20 @@ def propose(table: Table) -> Roles:
     step = table.rows // _SAMPLE_ROWS + 1
     filled = [column for column in table.columns if column.kind != "empty"]
     codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
-    ids = [column.name for column in filled if _is_id(column, codes[column.name])]
-    if is_lone_control([column.name for column in filled if column.name not in ids]):
-        ids = [column.name for column in filled if column.name in ids and column.kind == "label"]
-    others = [column for column in filled if column.name not in ids]
-    factors = [column.name for column in others if _is_factor(column, codes[column.name])]
-    measures = [c.name for c in others if c.kind != "label" and c.name not in factors]
+    identifying = {column for column in filled if _is_id(column, codes[column.name])}
+    if is_lone_control([column.name for column in filled if column not in identifying]):
+        identifying = {column for column in identifying if column.kind == "label"}
+    ids = [column.name for column in filled if column in identifying]
+    others = [column for column in filled if column not in identifying]
+    grouping = {column for column in others if _is_factor(column, codes[column.name])}
+    factors = [column.name for column in others if column in grouping]
+    measures = [c.name for c in others if c.kind != "label" and c not in grouping]
     if not measures and all(column.kind != "label" for column in others):
         measures, factors = [column.name for column in others], []
     subject = next((name for name in ids if _repeats(codes[name])), None)
-    within = [name for name in factors if subject and _varies_within(codes[subject], codes[name])]
-    between = [name for name in factors if name not in within]
+    varies = {name: subject and _varies_within(codes[subject], codes[name]) for name in factors}
+    within = [name for name in factors if varies[name]]
+    between = [name for name in factors if not varies[name]]
     count = next((name for name in measures if _COUNT_NAME.fullmatch(name)), None)
     layout: Literal["wide", "long"] = "long" if factors else "wide"
     return Roles(layout, measures, between, within, subject or next(iter(ids), None), count)
@@ -63,9 +67,9 @@ def propose(table: Table) -> Roles:
 
 def control_last(names: Sequence[str]) -> list[str]:
     """The first two names, unless one is called something like Placebo: then it is the second."""
-    controls = [name for name in names if _CONTROL_NAME.fullmatch(name)]
-    others = [name for name in names if name not in controls]
-    return [others[0], controls[0]] if controls and others else list(names[:2])
+    control = next(filter(_CONTROL_NAME.fullmatch, names), None)
+    other = next(filterfalse(_CONTROL_NAME.fullmatch, names), None)
+    return [other, control] if control and other else list(names[:2])
 
 
 def row_labels(table: Table) -> Column | None:

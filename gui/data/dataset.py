@@ -19,6 +19,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _FEWEST_ROWS, _FEWEST_COLUMNS = 8, 4
+_LONGEST_SIDE_EDITED_AT_ONCE = 200
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -54,6 +55,7 @@ class Dataset(QAbstractTableModel):
         self.profile: Profile | None = None
         self._workspace = workspace
         self._profiling = workspace.jobs.channel(self)
+        self._editing = workspace.jobs.channel(self)
         self._shape = self._wanted_shape()
         self._find_profile()
 
@@ -63,27 +65,37 @@ class Dataset(QAbstractTableModel):
         return not self.table.rows or (self.is_example and not self.table.reading.edited)
 
     def edit(self, name: str, change: Callable[[Table], Table]) -> None:
+        self._workspace.history.catch_up()
         try:
-            before, after = self.table, change(self.table)
+            after = change(self.table)
         except InputError as error:
             self.refused.emit(error)
+        else:
+            self._adopt(name, after)
+
+    def edit_in_bulk(self, name: str, change: Callable[[Table], Table]) -> None:
+        """An edit that may touch every cell. The window does not wait for a large table's."""
+        history = self._workspace.history
+        history.catch_up()
+        table = self.table
+        if max(table.rows, len(table.columns)) <= _LONGEST_SIDE_EDITED_AT_ONCE:
+            self.edit(name, change)
             return
-        if after is not before:
-            after = replace(after, reading=replace(after.reading, edited=True))
-            lost = [
-                c for c in before.columns if all(c.numbers is not o.numbers for o in after.columns)
-            ]
-            size = sum(column.numbers.nbytes for column in lost)
-            self._show(after)
-            self._workspace.history.record(
-                Step(
-                    name,
-                    lambda: self._show(before),
-                    lambda: self._show(after),
-                    keeps=(self,),
-                    size=size,
-                )
-            )
+
+        def done(after: Table) -> None:
+            history.under_way = None
+            self._adopt(name, after)
+
+        def failed(error: InputError) -> None:
+            history.under_way = None
+            self.refused.emit(error)
+
+        def finish_now() -> None:
+            self._editing.cancel()
+            self.edit(name, change)
+
+        self._editing.submit(lambda _: change(table), done, failed)
+        history.under_way = finish_now
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._shape[0]
@@ -117,6 +129,7 @@ class Dataset(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        self._workspace.history.catch_up()
         row, column = index.row(), index.column()
         if value != (self.data(index, _Role.EditRole) or ""):
             self.edit(
@@ -133,6 +146,23 @@ class Dataset(QAbstractTableModel):
         if role == _Role.DisplayRole:
             return name.replace("/", "/\N{WORD JOINER}")  # So that ng/mL stays on one line.
         return name if role in (_Role.EditRole, _Role.ToolTipRole) else None
+
+    def _adopt(self, name: str, after: Table) -> None:
+        if after is (before := self.table):
+            return
+        after = replace(after, reading=replace(after.reading, edited=True))
+        kept = {id(column.numbers) for column in after.columns}
+        size = sum(c.numbers.nbytes for c in before.columns if id(c.numbers) not in kept)
+        self._show(after)
+        self._workspace.history.record(
+            Step(
+                name,
+                lambda: self._show(before),
+                lambda: self._show(after),
+                keeps=(self,),
+                size=size,
+            )
+        )
 
     def _left_out(self, role: int) -> Any:
         if role == _Role.FontRole:

@@ -32,7 +32,7 @@ class Grid(QTableView):
         super().__init__(parent, wordWrap=False)
         self.setAccessibleName("Data")
         self.setTabKeyNavigation(False)
-        self._copying = workspace.jobs.channel()
+        self._copying, self._history = workspace.jobs.channel(), workspace.history
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
@@ -62,7 +62,7 @@ class Grid(QTableView):
             (
                 "Swap rows and columns",
                 "",
-                lambda: self.dataset.edit("swapping", editing.transposed),
+                lambda: self.dataset.edit_in_bulk("swapping", editing.transposed),
             ),
         ]
         for command in commands:
@@ -125,7 +125,8 @@ class Grid(QTableView):
         return len(rows) == self.dataset.rowCount() and len(columns) == self.dataset.columnCount()
 
     def copy(self) -> None:
-        (rows, columns) = self.blocks()[-1]
+        self._history.catch_up()
+        rows, columns = self.blocks()[-1]
         table = self.dataset.table
         mark = own_mark()
         names = len(rows) == self.dataset.rowCount()
@@ -143,19 +144,19 @@ class Grid(QTableView):
 
     def toggle_rows(self) -> None:
         rows = [rows for rows, _ in self.blocks()]
-        self.dataset.edit(
+        self.dataset.edit_in_bulk(
             "leaving rows out", lambda table: editing.with_exclusion_toggled(table, rows)
         )
 
     def insert_rows(self) -> None:
         rows, _ = self.blocks()[0]
-        self.dataset.edit(
+        self.dataset.edit_in_bulk(
             "inserting rows", lambda table: editing.with_rows_inserted(table, rows.start, len(rows))
         )
 
     def delete_rows(self) -> None:
         rows = [rows for rows, _ in self.blocks()]
-        self.dataset.edit("deleting rows", lambda table: editing.without_rows(table, rows))
+        self.dataset.edit_in_bulk("deleting rows", lambda table: editing.without_rows(table, rows))
 
     def insert_column(self) -> None:
         _, columns = self.blocks()[0]
@@ -220,7 +221,7 @@ class Grid(QTableView):
                 table = editing.cleared(table, rows, columns)
             return table
 
-        self.dataset.edit("clearing cells", change)
+        self.dataset.edit_in_bulk("clearing cells", change)
 
     def _action(
         self, text: str, keys: QKeySequence.StandardKey | str, call: Callable[[], object]

@@ -91,25 +91,26 @@ class DataPanel(QWidget):
         self._load(DataSource(file=str(path), assume_point=own_mark() == "."))
 
     def paste_as_new(self) -> None:
-        if (text := QApplication.clipboard().text()) and not text.isspace():
-            self._load(DataSource(text=text, assume_point=own_mark() == "."))
-        else:
-            self.trouble.say(
-                "The clipboard holds no table. Copy the cells first, with their headers."
-            )
+        self._load_text(QApplication.clipboard().text())
 
     def paste(self) -> None:
         """A table takes the place of an example or a blank grid. Else it goes in as a block."""
+        self._workspace.history.catch_up()
         text = QApplication.clipboard().text()
         dataset = self.dataset
         mark = own_mark()
         (rows, columns), table = self.grid.blocks()[0], dataset.table
         replaces = dataset.is_disposable and (dataset.is_example or columns.start == 0)
-        if not text.strip() or self.grid.covers_everything() or (replaces and "\n" in text.strip()):
-            self.paste_as_new()
+        if (
+            self.grid.covers_everything()
+            or not (cells := text.strip())
+            or (replaces and "\n" in cells)
+        ):
+            self._load_text(text)
             return
 
         def apply(pasted: Table) -> None:
+            self._workspace.history.catch_up()
             if dataset.table is table:
                 dataset.edit("pasting", lambda _: pasted)
             else:
@@ -126,6 +127,14 @@ class DataPanel(QWidget):
             dialog = ReadingDialog(self, self._workspace, source)
             dialog.read.connect(self._adopt)
             dialog.open()
+
+    def _load_text(self, text: str) -> None:
+        if text and not text.isspace():
+            self._load(DataSource(text=text, assume_point=own_mark() == "."))
+        else:
+            self.trouble.say(
+                "The clipboard holds no table. Copy the cells first, with their headers."
+            )
 
     def _load(self, source: DataSource) -> None:
         def refuse(error: InputError) -> None:
