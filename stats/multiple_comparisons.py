@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import expm1, ndtr, xlog1py
 
 from stats.max_t import MaxT
 from stats.ranks import Ranking
@@ -38,6 +38,16 @@ def by_holm(contrasts: Sequence[Contrast], confidence: float) -> list[Adjusted]:
         Adjusted(contrast.estimate(each), test)
         for contrast, test in zip(contrasts, tests, strict=True)
     ]
+
+
+def by_sidak(contrasts: Sequence[Contrast], confidence: float) -> list[Adjusted]:
+    """On Welch's contrasts, this is Tamhane's (1979) T2."""
+    count, adjusted = len(contrasts), []
+    for contrast in contrasts:
+        test = contrast.test()
+        p = -float(expm1(xlog1py(count, -test.p)))
+        adjusted.append(Adjusted(contrast.estimate(confidence ** (1 / count)), replace(test, p=p)))
+    return adjusted
 
 
 def by_max_t(contrasts: Sequence[Contrast], family: MaxT, confidence: float) -> list[Adjusted]:

@@ -43,6 +43,7 @@ def resampled_scores(
 
 def percentile_interval(scores: Floats, confidence: float) -> Estimate:
     """Of a row of `resampled_scores`, or a difference of rows."""
+    scores = scores.round(12)  # A limit of 3 in 100 must equal a threshold of 0.03.
     value = float(scores[0])
     low, high = np.quantile(scores[1:], [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
     return Estimate(value, min(low, value), max(high, value)) if low < high else Estimate(value)

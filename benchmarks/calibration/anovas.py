@@ -154,6 +154,9 @@ def twelve_groups(random: np.random.Generator, setting: Setting) -> Events:
     pairs = [means.welch(*pair) for pair in combinations(groups, 2)]
     return {
         "Games-Howell, 12 groups*": not _any_rejected(pairs, max_t.all_pairs(12)),
+        "Tamhane's T2, 12 groups": all(
+            x.difference.spans_zero for x in multiple_comparisons.by_sidak(pairs, LEVEL)
+        ),
         "Welch's or Brown-Forsythe test, 12 groups*": rejects(
             source.brown_forsythe or source.unpooled_test
         ),

@@ -16,6 +16,8 @@ from effectlab.phrases import listing, quoted
 from effectlab.progress import Progress, unwatched
 from stats.results import Floats
 
+AS_FRACTIONS = "percentages are fractions: 5% is 0.05."
+
 _SAMPLE = 500
 _HUNDREDS = re.compile(r"[1-9]\d\d")
 # As a label, each of these would lose something if it were spelt as its number.
@@ -124,14 +126,14 @@ def interpret(
         if mark == "," and (commas or either):
             findings.remarks["decimal comma"] = None
         read.append(_read_column(column, mark, conventions.missing))
-    if percents := [quoted(c.name) for c in read if c.kind == "number" and _has_percents(c)]:
+    if percents := [quoted(c.name) for c in read if has_percents(c)]:
         findings.remarks["percentages as fractions"] = None
-        findings.notes.append(f"In {listing(percents)}, percentages are fractions: 5% is 0.05.")
+        findings.notes.append(f"In {listing(percents)}, {AS_FRACTIONS}")
     return read, findings
 
 
-def _has_percents(column: Column) -> bool:
-    return any(text.endswith("%") for text in column.texts)
+def has_percents(column: Column) -> bool:
+    return column.kind == "number" and any(text.endswith("%") for text in column.texts)
 
 
 def _without_unused_texts(column: Column) -> Column:

@@ -13,9 +13,19 @@ from stats.results import Floats
 _ROWS_JUDGED = 100
 _MOST_SUMMARY_ROWS = 10
 _NO_COINCIDENCE = 1e-4
-_SPREADS: tuple[Callable[[Floats], float], ...] = (
+_Statistic = Callable[[Floats], float]
+_SPREADS: tuple[_Statistic, ...] = (
     lambda x: float(x.std(ddof=1)),
     lambda x: float(x.std(ddof=1) / len(x) ** 0.5),
+)
+_OTHER_STATISTICS: tuple[_Statistic, ...] = (
+    len,
+    np.median,
+    np.min,
+    np.max,
+    np.sum,
+    np.std,
+    lambda x: float(x.var(ddof=1)),
 )
 
 TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|summe|gesamt|all|Σ):?", re.I)
@@ -122,7 +132,9 @@ class _Tail:
             while first > self.floor + 1 and self.is_named_as_summary(first - 1):
                 first -= 1  # An `n` may stand above the mean.
             later = ((other, self.name_of(other)[0]) for other in range(row, end))
-            if self.adds_up(row, first) and not any(self.is_known_label(*cell) for cell in later):
+            if self.adds_up(row, first, end) and not any(
+                self.is_known_label(*cell) for cell in later
+            ):
                 return first
         start = end
         while start > self.floor + 1 and self.is_named_as_summary(start - 1):
@@ -134,33 +146,46 @@ class _Tail:
         named = any(pattern.fullmatch(text) for pattern in (TOTAL, _MEAN, _OTHER_SUMMARY))
         return named and not self.is_known_label(row, index)
 
-    def adds_up(self, row: int, data_rows: int) -> bool:
+    def adds_up(self, row: int, data_rows: int, end: int) -> bool:
         name = self.name_of(row)[1]
         if TOTAL.fullmatch(name):
             return self.holds(np.sum, row, data_rows)
         if _MEAN.fullmatch(name):
             return self.holds(np.mean, row, data_rows)
-        bare = data_rows > 2 and spelling.is_number(name)
-        return bare and self.holds(np.mean, row, data_rows) and self.stands_apart(row, data_rows)
+        is_mean = data_rows > 2 and spelling.is_number(name) and self.holds(np.mean, row, data_rows)
+        return is_mean and self.stands_apart(range(row, end), data_rows)
 
-    def stands_apart(self, row: int, data_rows: int) -> bool:
-        """A value can equal the mean by chance, so something else must set the row apart."""
+    def stands_apart(self, rows: range, data_rows: int) -> bool:
+        """A value can equal the mean by chance, so something else must set these rows apart."""
+        row, *below = rows
+        spreads = [other for other in below if self.holds_any(_SPREADS, other, data_rows)]
+        all_summaries = all(
+            other in spreads
+            or self.is_named_as_summary(other)
+            or self.holds_any(_OTHER_STATISTICS, other, data_rows)
+            for other in below
+        )
         cells = self.cells(row)
+        no_coincidence = self.chance_of([row, *spreads], data_rows) < _NO_COINCIDENCE
         if self.after_blank(row):
-            return len(cells) > 1 and _decimals(self.first_text(row)) > 0
-        below = range(row + 1, len(self.lines))
-        all_spreads = all(any(self.holds(x, other, data_rows) for x in _SPREADS) for other in below)
-        if not (all_spreads and cells.keys() >= self.number_columns):
-            return False
-        # About how likely real values are to hit every one of these statistics.
+            fractional = len(cells) > 1 and _decimals(self.first_text(row)) > 0
+            return fractional and (all_summaries or no_coincidence)
+        measured = self.number_columns - {0}  # The first column may hold ids.
+        return all_summaries and no_coincidence and measured <= cells.keys() <= self.number_columns
+
+    def chance_of(self, rows: Sequence[int], data_rows: int) -> float:
+        """About how likely real values are to hit every one of the statistics in those rows."""
         chance = 1.0
-        for other in (row, *below):
-            for index, text in self.cells(other).items():
-                if index not in self.number_columns:
-                    return False
-                sd = float(np.nanstd(self.numbers_in(index)[:data_rows], ddof=1))
-                chance *= min(1, 10.0 ** -_decimals(text) / (2.5 * sd)) if sd else 1
-        return chance < _NO_COINCIDENCE
+        for row in rows:
+            cells = self.cells(row)
+            for index in cells.keys() & self.number_columns:
+                values = self.numbers_in(index)[:data_rows]
+                if spelling.is_number(cells[index]) and (sd := float(np.nanstd(values, ddof=1))):
+                    chance *= min(1, 10.0 ** -_decimals(cells[index]) / (2.5 * sd))
+        return chance
+
+    def holds_any(self, statistics: Sequence[_Statistic], row: int, data_rows: int) -> bool:
+        return any(self.holds(statistic, row, data_rows) for statistic in statistics)
 
     def numbers_in(self, index: int) -> Floats:
         column = self.columns[index]
@@ -169,7 +194,7 @@ class _Tail:
             self._parsed[index] = np.where(column.is_number, column.numbers, parsed[column.codes])
         return self._parsed.get(index, column.numbers)
 
-    def holds(self, statistic: Callable[[Floats], float], row: int, data_rows: int) -> bool:
+    def holds(self, statistic: _Statistic, row: int, data_rows: int) -> bool:
         """Whether each number in the row is that statistic of its column, as far as it is given."""
         numbers = {i: text for i, text in self.cells(row).items() if spelling.is_number(text)}
         for index, text in numbers.items():

@@ -8,15 +8,16 @@ from itertools import pairwise
 from statistics import fmean, median_high
 
 from effectlab.data import spelling
+from effectlab.data.spanning import span_of, with_groups_in_front
 from effectlab.data.table import Cell
-from effectlab.data.units import fits_a_row_of_units
+from effectlab.data.units import are_units
 
 TOP_ROWS = 500
 _COLUMNS_JUDGED = 16
 
-# What stands in for a measurement: 3x, <0.5, n.d.
+# What stands in for a measurement: 3x, <0.5, (3.1), n.d.
 _FAILED_MEASUREMENT = re.compile(
-    r"[<>≤≥~]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq]|tntc|undet\w*|ove?rflo?w|lost|missing"
+    r"[<>≤≥~(]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq]|tntc|undet\w*|ove?rflo?w|lost|missing"
     r"|error|fail\w*|dead|died|excluded|invalid|not? \w+|(below|above|out of) \w+)$",
     re.I,
 )
@@ -57,11 +58,11 @@ def find_start(top: Sequence[Sequence[Cell]]) -> Start:
     if not rows:
         return Start(None, 0)
     survey = _Survey(rows)
-    header = survey.header()
+    header = survey.header() or survey.spanning_header()
     if header is None:
         return Start(None, survey.first_data_row().position)
     below = next((row for row in rows if row.position > header.position), None)
-    if below and survey.number_columns and _is_units(below):
+    if below and survey.number_columns and survey.is_units(below):
         return Start(header.position, below.position + 1)
     return Start(header.position, header.position + 1)
 
@@ -80,9 +81,11 @@ def _filled_rows(top: Sequence[Sequence[Cell]]) -> list[_Row]:
     return rows
 
 
-def _is_units(row: _Row) -> bool:
-    texts = row.cells.values()
-    return all(map(fits_a_row_of_units, texts)) and any(text != "-" for text in texts)
+def _is_grouped_by(row: _Row, above: _Row) -> bool:
+    """As `A | B | A | B` is by `Male | | Female | `."""
+    columns = sorted({*row.cells, *above.cells})
+    names, groups = ([line.cells.get(i, "") for i in columns] for line in (row, above))
+    return len(above.cells) < len(row.cells) and with_groups_in_front(names, groups) != names
 
 
 class _Survey:
@@ -115,6 +118,24 @@ class _Survey:
             return first
         return best
 
+    def spanning_header(self) -> _Row | None:
+        """`Ctrl | | Drug | ` has too few cells to be found as any other header."""
+        data = next((index for index, row in enumerate(self.rows) if row.numbers), 0)
+        row = self.rows[data - 1]
+        if not data or row.is_labelled_line or row.words - self.number_columns:
+            return None
+        fills = min(row.cells) == min(self.number_columns, default=None)
+        end = max(self.number_columns, default=0) + 1
+        # Only the first columns are judged, so the last group may be cut short.
+        named = sorted(row.cells)
+        if len(self.rows[data].cells) == _COLUMNS_JUDGED and len(named) > 2:
+            *named, end = named
+        return row if fills and span_of(named, end) > 1 else None
+
+    def is_units(self, row: _Row) -> bool:
+        under_numbers = [row.cells[i] for i in row.cells.keys() & self.number_columns]
+        return are_units(row.cells.values(), under_numbers)
+
     def first_data_row(self) -> _Row:
         return next(
             (row for row in self.rows if self._is_wide(row) or row.numbers & self.number_columns),
@@ -135,7 +156,7 @@ class _Survey:
         repeats = [self.last_seen[item] > row.position for item in row.cells.items()]
         if not best and not since:
             return bool(row.words & self.number_columns) or not all(repeats)
-        if any(repeats) or _is_units(row):
+        if any(repeats) or self.is_units(row):
             return False
         under_numbers = [row.cells[i] for i in row.words & self.number_columns]
         names = len(set(row.cells.values()))
@@ -143,6 +164,8 @@ class _Survey:
             return True
         if any(map(_FAILED_MEASUREMENT.match, under_numbers)) or self._continues_ids(row, index):
             return False
+        if not since and best and _is_grouped_by(row, best):
+            return True
         if not since and best:
             stacked = len(under_numbers) == len(self.number_columns) > 0 or row.after_blank
             return stacked and names >= len(set(best.cells.values()))

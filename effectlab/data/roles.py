@@ -18,6 +18,12 @@ _ID_NAME = re.compile(
     r"row|index|fold|split|rep|replicate|run|donor)\.?",
     re.I,
 )
+# The rest of those also name groups: Patient, Run, Treated mouse, Drug + NO.
+_ONLY_AN_ID_NAME = re.compile(
+    r"(.*[ _.])?(id|nr\.?|no\.|#|index)|(subject|subj|participant|animal|mouse|rat|sample|row|"
+    r"fold|split|rep|replicate)([ _.]no)?\.?|(patient|case|run|donor)[ _.]no",
+    re.I,
+)
 _FACTOR_NAME = re.compile(
     r"group|grp|cond|treat|arm|dose|sex|gender|time|day|week|genotype|strain|level|block", re.I
 )
@@ -47,11 +53,12 @@ def propose(table: Table) -> Roles:
     filled = [column for column in table.columns if column.kind != "empty"]
     codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
     identifying = {column for column in filled if _is_id(column, codes[column.name])}
-    if is_lone_control([column.name for column in filled if column not in identifying]):
-        identifying = {column for column in identifying if column.kind == "label"}
-    ids = [column.name for column in filled if column in identifying]
     others = [column for column in filled if column not in identifying]
     grouping = {column for column in others if _is_factor(column, codes[column.name])}
+    if not grouping:
+        identifying -= {c for c in identifying if _is_a_group(c, others, leads=c is filled[0])}
+        others = [column for column in filled if column not in identifying]
+    ids = [column.name for column in filled if column in identifying]
     factors = [column.name for column in others if column in grouping]
     measures = [c.name for c in others if c.kind != "label" and c not in grouping]
     if not measures and all(column.kind != "label" for column in others):
@@ -83,16 +90,35 @@ def row_labels(table: Table) -> Column | None:
     return first if first.kind == "label" or blank_corner or (named and len(others) > 1) else None
 
 
-def is_lone_control(measures: Sequence[str]) -> bool:
-    """A control has a partner, so beside it a column called Case or Patient is a group."""
-    return len(measures) == 1 and bool(_CONTROL_NAME.fullmatch(measures[0]))
-
-
 def numbers_the_rows(column: Column) -> bool:
     """Whether it is called something like Subject or Fold, and rises in whole numbers."""
     numbers = column.numbers[column.is_number]
     named = _ID_NAME.fullmatch(column.name) and _is_whole(column)
     return bool(named and len(numbers) > 1 and np.all(np.diff(numbers) > 0))
+
+
+def is_plainly_an_id(column: Column) -> bool:
+    """By its name, or because it counts up, perhaps with gaps."""
+    steps = np.diff(column.numbers[column.is_number][:_SAMPLE_ROWS])
+    counts_up = len(steps) > 1 and np.all(steps > 0) and np.median(steps) == 1
+    return bool(column.kind == "label" or counts_up or _ONLY_AN_ID_NAME.fullmatch(column.name))
+
+
+def _is_a_group(column: Column, others: Sequence[Column], leads: bool) -> bool:
+    """A column such as Patient is an id only if it comes first and is unlike the measurements."""
+    if is_plainly_an_id(column):
+        return False
+    lone_control = len(others) == 1 and _CONTROL_NAME.fullmatch(others[0].name)
+    if lone_control or not leads:
+        return True
+    size = _typical_size(column)
+    whole = (other for other in others if other.kind == "number" and _is_whole(other))
+    return any(size / 3 <= _typical_size(other) <= 3 * size for other in whole)
+
+
+def _typical_size(column: Column) -> float:
+    sizes = np.abs(column.numbers[column.is_number][:_SAMPLE_ROWS])
+    return float(np.median(sizes)) if sizes.size else 0.0
 
 
 def is_identifier(column: Column) -> bool:

@@ -10,7 +10,9 @@ from effectlab.data import limits, spelling
 from effectlab.data.cells import Conventions, Findings, as_array, as_cell, interpret, raw_column
 from effectlab.data.footer import End, find_end
 from effectlab.data.header import TOP_ROWS, Start, find_start
+from effectlab.data.spanning import with_groups_in_front, with_replicates_numbered
 from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
+from effectlab.data.units import perhaps_fractions
 from effectlab.phrases import as_typed, counted, listing, quoted
 from effectlab.progress import Progress
 
@@ -58,20 +60,21 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     end = find_end(_in_use(columns), lines)
     if end.rows < len(lines):
         columns = [column.take(slice(end.rows)) for column in columns]
-    units = sheet.top[start.data - 1] if start.has_units else ()
-    used = [(c, unit) for c, unit in zip_longest(columns, units[: len(columns)]) if _in_use([c])]
-    limits.check_shape(end.rows, len(used), exact=True)
-    given = [column.name for column, _ in used]
+    kept = [position for position, column in enumerate(columns) if _in_use([column])]
+    limits.check_shape(end.rows, len(kept), exact=True)
+    written = [columns[position].name for position in kept]
+    grouped = with_groups_in_front(written, _texts(sheet.top, (start.header or 0) - 1, kept))
+    given = with_replicates_numbered(grouped)
     names = distinct_names(given)
     columns, findings = interpret(
-        [replace(column, name=name) for (column, _), name in zip(used, names, strict=True)],
+        [replace(columns[position], name=name) for position, name in zip(kept, names, strict=True)],
         sheet.conventions,
         progress,
     )
-    _note_the_start(findings, sheet.top, start, guessed=header_row is None)
+    _note_the_start(findings, sheet.top, start, header_row is None, two_lines=grouped != written)
     _note_the_end(findings, end, len(lines))
-    if renamed := [new for old, new in zip(given, names, strict=True) if old not in ("", new)]:
-        findings.notes.append(f"Repeated headers were numbered: {listing(map(quoted, renamed))}.")
+    _note_the_names(findings, written, given, names)
+    units = _texts(sheet.top, start.data - 1 if start.has_units else -1, kept)
     reading = replace(
         sheet.reading,
         remarks=(*sheet.reading.remarks, *findings.remarks),
@@ -79,12 +82,32 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
         header_row=0 if start.header is None else start.header + 1,
         units=tuple(
             (name, unit.strip("()[]"))
-            for name, (_, unit) in zip(names, used, strict=True)
-            if isinstance(unit, str) and unit != "-"
+            for name, unit in zip(names, units, strict=True)
+            if unit not in ("", "-")
         ),
         top=sheet.top,
     )
-    return Table(tuple(columns), reading, lines[: end.rows])
+    return _with_doubt_noted(Table(tuple(columns), reading, lines[: end.rows]))
+
+
+def _texts(top: Top, line: int, positions: Sequence[int]) -> list[str]:
+    """Blanks, if the line is before the first."""
+    row = top[line] if line >= 0 else ()
+    return [_as_text(row[position]) if position < len(row) else "" for position in positions]
+
+
+def _as_text(cell: Cell) -> str:
+    return as_typed(cell) if isinstance(cell, float) else cell or ""
+
+
+def _with_doubt_noted(table: Table) -> Table:
+    if not (doubtful := perhaps_fractions(table)):
+        return table
+    note = (
+        f"The results for {listing(map(quoted, doubtful))} may be fractions and not percentages: "
+        "a workbook holds a cell that shows 85% as 0.85."
+    )
+    return replace(table, reading=replace(table.reading, notes=(*table.reading.notes, note)))
 
 
 def _named_columns(sheet: Sheet, start: Start) -> tuple[list[Column], np.ndarray]:
@@ -97,7 +120,7 @@ def _named_columns(sheet: Sheet, start: Start) -> tuple[list[Column], np.ndarray
     if len(lines) < len(filled):
         columns = [column.take(filled) for column in columns]
     header = sheet.top[start.header] if start.header is not None else ()
-    names = [as_typed(cell) if isinstance(cell, float) else cell or "" for cell in header]
+    names = list(map(_as_text, header))
     if _lacks_corner(sheet.top, start):
         names.insert(0, "")
     named = [
@@ -107,8 +130,10 @@ def _named_columns(sheet: Sheet, start: Start) -> tuple[list[Column], np.ndarray
     return named, lines
 
 
-def _note_the_start(findings: Findings, top: Top, start: Start, guessed: bool) -> None:
-    above = top[: start.data if start.header is None else start.header]
+def _note_the_start(
+    findings: Findings, top: Top, start: Start, guessed: bool, two_lines: bool
+) -> None:
+    above = top[: start.data if start.header is None else start.header - two_lines]
     if titles := sum(any(cell is not None for cell in row) for row in above):
         first = next(cell for row in above for cell in row if cell is not None)
         findings.remarks[f"{counted(titles, 'title row')} skipped"] = None
@@ -128,6 +153,18 @@ def _note_the_start(findings: Findings, top: Top, start: Start, guessed: bool) -
         )
     if start.has_units:
         findings.remarks["a row of units"] = None
+
+
+def _note_the_names(
+    findings: Findings, written: list[str], given: list[str], names: list[str]
+) -> None:
+    if spanned := [new for old, new in zip(written, given, strict=True) if old != new]:
+        findings.notes.append(
+            "A header cell spans several columns, which stay apart: "
+            f"{listing(map(quoted, spanned))}."
+        )
+    if renamed := [new for old, new in zip(given, names, strict=True) if old not in ("", new)]:
+        findings.notes.append(f"Repeated headers were numbered: {listing(map(quoted, renamed))}.")
 
 
 def _note_the_end(findings: Findings, end: End, rows: int) -> None:

@@ -1,27 +1,69 @@
 """Units, as they stand in a header or in a row under it."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
+import numpy as np
+
+from effectlab.data.cells import AS_FRACTIONS, has_percents
 from effectlab.data.spelling import is_number
-from effectlab.data.table import Table
+from effectlab.data.table import Column, Table
 
 _SIMPLE = (
     r"[kdcmµμunpf]?(g|m|l|L|s|M|mol|V|A|W|N|J|U|Pa|Hz|cal)[23²³]?|mmHg|min|sec"
-    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?|%|°."
+    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?|%|°.|points|pts|lbs?|dB|kDa|bp|[$€£]"
 )
 _UNIT = re.compile(
     rf"{_SIMPLE}|([×x]?10\S*|[a-z]{{3,}}|CFU|IU|1)? ?/ ?({_SIMPLE})(/\w+)*|({_SIMPLE})(/\w+)+"
 )
+_ALSO_A_NAME = re.compile(r"[A-Za-z]|min|(day|week|month|year|hour)s?")
 _BRACKETED = re.compile(r"(.*?) ?[(\[]([^()\[\]]*)[)\]]")
 
 
-def fits_a_row_of_units(text: str) -> bool:
+def are_units(cells: Collection[str], under_numbers: Collection[str]) -> bool:
+    """Whether a row's cells are all units, or most of those in the columns of numbers are."""
+    if all(text == "-" or _is_unit(text) for text in cells):
+        return any(text != "-" for text in cells)
+    # A lone letter or `day` is as likely to name a column.
+    clear = sum(_is_unit(text) and not _ALSO_A_NAME.fullmatch(text) for text in under_numbers)
+    return 2 * clear > len(under_numbers) and not any(map(is_number, cells))
+
+
+def _is_unit(text: str) -> bool:
     bracketed = _BRACKETED.fullmatch(text)
-    return text == "-" or bool(_UNIT.fullmatch(text) or (bracketed and not bracketed[1]))
+    if bracketed and not bracketed[1]:
+        return not re.fullmatch(r"\d*[.,]\d+", bracketed[2])
+    return bool(_UNIT.fullmatch(text))
 
 
 def units_of(table: Table) -> dict[str, str]:
     """By column, where its name ends in one or the source had a row of them."""
+    stated = _stated_units(table)
+    return {name: stated[name] for name in stated.keys() - set(perhaps_fractions(table))}
+
+
+def perhaps_fractions(table: Table) -> list[str]:
+    """A workbook holds a cell that shows 85% as 0.85, and its reader cannot see what is shown."""
+    stated = _stated_units(table) if table.reading.sheet else {}
+    return [c.name for c in table.columns if stated.get(c.name) == "%" and _is_near_one(c)]
+
+
+def in_unit(table: Table, unit: str) -> Table:
+    """Where the results are to be in %, a cell that reads 85% is 85."""
+    if unit != "%":
+        return table
+    columns = tuple(
+        replace(column, numbers=np.round(100 * column.numbers, 12))
+        if has_percents(column)
+        else column
+        for column in table.columns
+    )
+    notes = tuple(note for note in table.reading.notes if not note.endswith(AS_FRACTIONS))
+    return replace(table, columns=columns, reading=replace(table.reading, notes=notes))
+
+
+def _stated_units(table: Table) -> dict[str, str]:
     named = (_BRACKETED.fullmatch(name) for name in table.names)
     # In `24 (h)` the unit is the group's and not the measurement's, and M is more often Male.
     in_names = {
@@ -30,6 +72,13 @@ def units_of(table: Table) -> dict[str, str]:
         if _UNIT.fullmatch(found[2]) and found[2] != "M" and not is_number(found[1])
     }
     return dict(table.reading.units) | in_names
+
+
+def _is_near_one(column: Column) -> bool:
+    sizes = np.abs(column.numbers[column.is_number])
+    return bool(
+        sizes.size and sizes.min() <= 1.5 and sizes.max() <= 10 and not has_percents(column)
+    )
 
 
 def without_unit(name: str, unit: str) -> str:

@@ -11,7 +11,7 @@ from effectlab.data.observations import (
     check_cells,
 )
 from effectlab.data.picker import Factor, Picker
-from effectlab.data.roles import is_lone_control, numbers_the_rows, propose
+from effectlab.data.roles import is_plainly_an_id, numbers_the_rows, propose
 from effectlab.data.table import distinct_names
 from effectlab.data.units import is_amount, without_unit
 from effectlab.errors import InputError
@@ -26,15 +26,13 @@ def columns_to_compare(picker: Picker, chosen: Sequence[str] | None) -> Sequence
     """By default all that hold numbers, but for ids. No group is left out without a note."""
     table = picker.table
     if chosen is None:
-        ids = [c.name for c in table.columns if c.kind == "number" and numbers_the_rows(c)]
-        names: Sequence[str] = [name for name in picker.number_columns() if name not in ids]
-        if is_lone_control(names):
-            names = picker.number_columns()
-        elif ids:
-            picker.notes.append(f"Taken as numbering the rows: {listing(map(quoted, ids))}.")
+        ids = {c.name for c in table.columns if c.kind == "number" and numbers_the_rows(c)}
+        ids -= set(propose(table).measures if ids else ())
+        names = [name for name in picker.number_columns() if name not in ids]
     else:
         names = [picker.column(name, "columns").name for name in chosen]
-    others = [c for c in table.columns if c.kind != "empty" and c.name not in names]
+    compared = set(names)
+    others = [c for c in table.columns if c.kind != "empty" and c.name not in compared]
     for column in () if names else others:
         if column.texts and all(map(is_amount, column.texts)):
             raise InputError(
@@ -43,12 +41,15 @@ def columns_to_compare(picker: Picker, chosen: Sequence[str] | None) -> Sequence
                 f"{quoted(column.texts[0])}. Keep the numbers alone there, and put the unit in "
                 "the header.",
             )
+    if chosen is None and (numbering := [c.name for c in others if c.kind == "number"]):
+        picker.notes.append(f"Taken as numbering the rows: {listing(map(quoted, numbering))}.")
+        others = [column for column in others if column.kind != "number"]
     if others and (roles := propose(table)).layout == "wide":
-        ids = [c.name for c in table.columns[:1] if c.kind == "label"]
+        ids = {c.name for c in table.columns[:1] if c.kind == "label"} | {roles.subject or ""}
         unused = [
             c.name
             for c in others
-            if c.name not in (*ids, roles.subject) and not numbers_the_rows(c)
+            if not ((c.name in ids or numbers_the_rows(c)) and is_plainly_an_id(c))
         ]
         if unused:
             picker.notes.append(f"Not part of this comparison: {listing(map(quoted, unused))}.")

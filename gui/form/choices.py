@@ -19,6 +19,7 @@ from gui import widgets
 from gui.form.fields import Field
 
 _MOST_ROWS_SHOWN = 6
+_TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
 class DropDown(QComboBox):
@@ -132,7 +133,8 @@ class Checklist(Field):
         self.list = QListWidget(self)
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.itemChanged.connect(self.edited)
+        self.list.itemChanged.connect(self._tick)
+        self._entries: list[tuple[str, bool]] = []  # Asking thousands of items would be slow.
         self._edit_with(self.list)
         up = widgets.icon_button(self, "up", f"Move up in {title}", lambda: self._move(-1))
         down = widgets.icon_button(self, "down", f"Move down in {title}", lambda: self._move(1))
@@ -142,32 +144,41 @@ class Checklist(Field):
 
     def offer(self, names: Sequence[str], proposal: Sequence[str] = ()) -> None:
         """The user's ticks and order stand. A name that is new is ticked if it is proposed."""
-        kept = {name: ticked for name, ticked in self.state() if self.chosen and name in names}
-        entries = kept | {name: name in proposal for name in names if name not in kept}
-        self.restore([list(entry) for entry in entries.items()])
+        offered, proposed = set(names), set(proposal)
+        kept = {name: ticked for name, ticked in self._entries if self.chosen and name in offered}
+        self.restore(
+            (kept | {name: name in proposed for name in names if name not in kept}).items()
+        )
 
     def state(self) -> list[list[Any]]:
-        items = map(self.list.item, range(self.list.count()))
-        return [[item.text(), item.checkState() == Qt.CheckState.Checked] for item in items]
+        return list(map(list, self._entries))
 
     def restore(self, state: Any) -> None:
-        if state == self.state():
+        entries = [(name, bool(ticked)) for name, ticked in state]
+        if entries == self._entries:
             return
-        with QSignalBlocker(self):
-            self.list.clear()
-            for name, ticked in state:
-                item = QListWidgetItem(name, self.list)
-                item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-        rows = min(max(len(state), 2), _MOST_ROWS_SHOWN)
+        self._entries = entries
+        self.list.clear()
+        for name, ticked in entries:
+            item = QListWidgetItem(name)
+            item.setCheckState(_TICKS[ticked])
+            self.list.addItem(item)
+        rows = min(max(len(entries), 2), _MOST_ROWS_SHOWN)
         self.list.setFixedHeight(rows * (self.fontMetrics().height() + 4) + 8)
 
     def value(self) -> Any:
-        return [name for name, ticked in self.state() if ticked]
+        return [name for name, ticked in self._entries if ticked]
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        row = self.list.row(item)
+        self._entries[row] = self._entries[row][0], item.checkState() == Qt.CheckState.Checked
+        self.edited.emit()
 
     def _move(self, step: int) -> None:
         row = self.list.currentRow()
         if row >= 0 and 0 <= row + step < self.list.count():
             self.list.insertItem(row + step, self.list.takeItem(row))
+            self._entries.insert(row + step, self._entries.pop(row))
             self.list.setCurrentRow(row + step)
             self.edited.emit()
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
@@ -114,9 +114,15 @@ class Number(Text):
         whole: bool = False,
     ) -> None:
         super().__init__(key, title, hint)
-        self._percent, self._whole = percent, whole
+        self._percent, self._whole, self._measured = percent, whole, False
+        self.unit: Callable[[], str] = str  # The form's.
         if default is not None:
             self.restore(default)
+
+    def measured(self) -> Self:
+        """It is in the outcome's unit. Where that is %, a typed 5% is 5."""
+        self._measured = True
+        return self
 
     def state(self) -> str:
         return _marks_swapped(super().state())
@@ -130,13 +136,20 @@ class Number(Text):
     def _number(self, text: str) -> float:
         if self._whole and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text):
             return float(re.sub("[.,]", "", text))
-        number = parse_fraction(text.removesuffix("%") + "%" if self._percent else text, own_mark())
+        number = self._parsed(text)
         if math.isnan(number):
             raise InputError(
                 self.key,
                 f"{quoted(text)} is not a number. Type digits alone, with no unit.",
             )
         return number
+
+    def _parsed(self, text: str) -> float:
+        if self._percent:
+            text = text.removesuffix("%") + "%"
+        elif self._measured and self.unit() == "%":
+            text = text.removesuffix("%")
+        return parse_fraction(text, own_mark())
 
 
 class Numbers(Number):

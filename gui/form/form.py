@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from effectlab.errors import InputError
 from gui import widgets
-from gui.form.fields import Field
+from gui.form.fields import Field, Number
 
 Condition = Callable[[], object]
 F = TypeVar("F", bound=Field)
@@ -72,6 +72,8 @@ class Form(QWidget):
         for field in fields:
             self.fields[field.key], self._defaults[field.key] = field, field.state()
             field.edited.connect(lambda field=field: self._on_edit(field))
+            if isinstance(field, Number):
+                field.unit = lambda: self["unit"].strip()
 
     def update_rows(self) -> None:
         self._active, sections = [], dict[QWidget, bool]()

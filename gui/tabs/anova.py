@@ -3,6 +3,7 @@ from typing import Any
 
 from effectlab.analyses.anova import typed
 from effectlab.data.profile import Profile
+from effectlab.data.units import in_unit
 from effectlab.errors import InputError
 from gui.form.choices import Checklist, Choice, LevelOrder, Pick, Proposed, Segments
 from gui.form.fields import Lines, Number, Text, Toggle, Unit
@@ -10,7 +11,11 @@ from gui.tabs.base import BaseTab
 from gui.workspace import own_mark
 
 _LAYOUTS = {"wide": "Column per group", "long": "Row per value", "summary": "Mean, SD, n"}
-_FOR_ALL_PAIRS = {"": "Games-Howell", "tukey": "Tukey (equal SDs)"}
+_FOR_ALL_PAIRS = {
+    "": "Games-Howell",
+    "tamhane": "Tamhane (many small groups)",
+    "tukey": "Tukey (equal SDs)",
+}
 _AGAINST_CONTROL = {"": "Dunnett (unequal SDs)", "dunnett": "Dunnett (equal SDs)"}
 _SUMMARY_COLUMNS = {
     "mean": ("mean", "m", "average"),
@@ -59,7 +64,9 @@ class Tab(BaseTab):
             when=lambda: len(self._factors()) > 1,
         )
         form.add(Text("measure", "What was measured", "For the axis and the text"), Unit())
-        form.add(Number("smallest_effect", "Smallest difference that matters", "Optional"))
+        form.add(
+            Number("smallest_effect", "Smallest difference that matters", "Optional").measured()
+        )
         self._build_folded()
 
     def _build_folded(self) -> None:
@@ -141,7 +148,9 @@ class Tab(BaseTab):
                 raise InputError(
                     "_sd", "Choose the columns of the mean, of n, and of either SD or SEM."
                 )
-            given["summary"] = typed.summaries(given.pop("data"), roles)
+            given["summary"] = typed.summaries(
+                in_unit(given.pop("data"), given.get("unit", "")), roles
+            )
         elif "value" not in given:
             raise InputError("value", "Choose the column of measurements.")
         elif self._repeated():

@@ -54,11 +54,11 @@ class Tab(BaseTab):
             when=lambda: self._has("convert"),
         )
         form.add(
-            Number("mu", "Value to compare with, μ", default=0),
+            Number("mu", "Value to compare with, μ", default=0).measured(),
             when=lambda: self._in_units() and not self._two(),
         )
         form.add(
-            Number("smallest_effect", "Smallest effect that matters", "Optional"),
+            Number("smallest_effect", "Smallest effect that matters", "Optional").measured(),
             Choice(
                 "smallest_effect_in", "Measured in", {"units": "Your units", "d": "SDs (d)"}
             ).when(self._in_units),
@@ -196,8 +196,8 @@ class Tab(BaseTab):
         first, second = (
             [
                 Text(f"summary.{index}.name", title, f"Group {index + 1}"),
-                Number(f"summary.{index}.mean", "Mean"),
-                Number(f"summary.{index}.sd", "Spread"),
+                Number(f"summary.{index}.mean", "Mean").measured(),
+                Number(f"summary.{index}.sd", "Spread").measured(),
                 Number(f"summary.{index}.n", "n", whole=True),
             ]
             for index, title in enumerate(("First", "Second"))

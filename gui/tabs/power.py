@@ -91,7 +91,7 @@ class Tab(BaseTab):
             when=lambda: self._needs("effect") and not self._in_own_units(),
         )
         form.add(
-            Slider("difference", "Difference to detect", self._difference_span),
+            Slider("difference", "Difference to detect", self._difference_span).measured(),
             when=lambda: self._raw("difference"),
         )
         form.add(
@@ -99,17 +99,20 @@ class Tab(BaseTab):
             when=lambda: self._raw("proportion"),
         )
         form.add(
-            Numbers("means", "Expected means", "Such as 10 12 15"), when=lambda: self._raw("means")
+            Numbers("means", "Expected means", "Such as 10 12 15").measured(),
+            when=lambda: self._raw("means"),
         )
         form.add(
-            Number("sd", "SD").when(lambda: self._raw("sd")),
-            Number("second_sd", "SD of the second group", "The same").when(
-                lambda: self._raw("second_sd")
-            ),
+            Number("sd", "SD").measured().when(lambda: self._raw("sd")),
+            Number("second_sd", "SD of the second group", "The same")
+            .measured()
+            .when(lambda: self._raw("second_sd")),
             Number("correlation", "Correlation of measurements").when(
                 lambda: "correlation" in self._entry.required or self._raw("correlation")
             ),
-            Number("margin_difference", "Margin").when(lambda: self._raw("margin_difference")),
+            Number("margin_difference", "Margin")
+            .measured()
+            .when(lambda: self._raw("margin_difference")),
             Number("margin", "Margin, in d").when(
                 lambda: "margin" in self._entry.keys and not self._in_own_units()
             ),

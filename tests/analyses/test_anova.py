@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import f_oneway, ttest_ind, tukey_hsd
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.oneway import anova_oneway
 
 from effectlab.report.figure import Caption
@@ -57,7 +58,7 @@ def test_the_order_of_rows_and_levels_changes_nothing(seed, random, sums, repeat
 
 @given(
     st.permutations(list(GROUPS)),
-    st.sampled_from(["games_howell", "tukey", "dunn", "dunnett", "dunnett_welch"]),
+    st.sampled_from(["games_howell", "tamhane", "tukey", "dunn", "dunnett", "dunnett_welch"]),
 )
 def test_the_order_of_groups_changes_nothing(order, posthoc):
     keys = {"posthoc": posthoc, "control": "B" if "dunnett" in posthoc else None}
@@ -305,3 +306,21 @@ def test_a_unit_leaves_the_levels_of_long_data_alone():
     rows = [(f"{name} (mg)", y) for name, values in GROUPS.items() for y in values]
     result = answer(long(rows, ["g", "y"], between=["g"], unit="mg", control="A (mg)"))
     assert result["pairs"][0]["name"] == "B (mg) - A (mg)"
+
+
+def test_tamhanes_pairs_are_welchs_with_sidaks_adjustment():
+    columns = {"A": [1, 2, 4, 3], "B": [4, 9, 6], "C": [10, 21, 14, 19, 12]}
+    pairs = answer(wide("anova", columns, posthoc="tamhane"))["pairs"]
+    tests = [ttest_ind(*pair, equal_var=False) for pair in combinations(columns.values(), 2)]
+    adjusted = multipletests([test.pvalue for test in tests], method="sidak")[1]
+    assert [pair["p"] for pair in pairs] == pytest.approx(adjusted)
+    for pair, test in zip(pairs, tests, strict=True):
+        limits = test.confidence_interval(0.95 ** (1 / 3))
+        assert triple(pair["difference"])[1:] == pytest.approx(limits)
+
+
+@pytest.mark.parametrize(("posthoc", "named"), [("games_howell", True), ("dunn", False)])
+def test_the_notes_on_many_small_groups_follow_the_method(posthoc, named):
+    columns = {name: [i, i + 1.5, 2 * i + 4] for i, name in enumerate("ABCDEF")}
+    notes = " ".join(answer(wide("anova", columns, posthoc=posthoc))["notes"])
+    assert ("Forsythe" in notes, "Tamhane" in notes) == (named, named)

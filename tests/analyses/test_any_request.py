@@ -99,7 +99,9 @@ def plans(draw):
 
 
 SUMMARY = record({"mean": NUMBERS, "sd": NUMBERS.map(abs), "n": SIZES})
-POSTHOC = one_of("games_howell", "tukey", "dunn", "dunnett", "dunnett_welch", "paired_t", "none")
+POSTHOC = one_of(
+    "games_howell", "tamhane", "tukey", "dunn", "dunnett", "dunnett_welch", "paired_t", "none"
+)
 REQUESTS = st.one_of(
     record(
         {"analysis": "effect", "data": columns("AB"), "design": one_of("independent", "paired")},

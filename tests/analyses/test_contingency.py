@@ -147,7 +147,12 @@ def pasted(text, **keys):
         ("Arm,Event,N\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]]),
         ("Arm,Total,Died\nDrug,50,12\nPlacebo,50,25", [[12, 38], [25, 25]]),
         ("Sex,Patients,Controls\nMale,30,28\nFemale,25,22", [[30, 28], [25, 22]]),
-        ("Arm,Positive,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
+        *(
+            (f"Arm,{heads}\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]])
+            for heads in ("Positive,N", "Postoperative,N", "n,N", "Yes,Total", "n,Total")
+        ),
+        ("Arm,N,Died,Lived\nDrug,50,12,38\nPlacebo,50,25,25", [[12, 38], [25, 25]]),
+        ("Arm,Died n (%),Lived n (%)\nDrug,12,38\nPlacebo,25,25", [[12, 38], [25, 25]]),
         ("G,Yes,No,Total\nA,10,12,22\nB,7,40,27", [[10, 12], [7, 40]]),
         ("Arm,Below 10th percentile,Above\nA,5,42\nB,17,40", [[5, 42], [17, 40]]),
         ("Age,Yes,No\n<18,1,5\n18,4,6\n>18,7,2", [[1, 5], [4, 6], [7, 2]]),
@@ -165,6 +170,18 @@ def pasted(text, **keys):
 )
 def test_totals_and_percentages_are_told_from_counts(text, counts):
     assert pasted(text)["counts"] == counts
+
+
+@pytest.mark.parametrize(("event", "keys"), [("Yes", {}), ("Died", {"event": "N"})])
+def test_n_as_an_outcome_is_pointed_out(event, keys):
+    result = pasted(f"Arm,N,{event}\nDrug,50,12\nPlacebo,50,25", **keys)
+    assert result["counts"] == [[50, 12], [50, 25]]
+    assert "“N” is counted as an outcome" in result["notes"][0]
+
+
+def test_a_table_of_percentages_alone_is_refused_as_such():
+    data = {"text": "Arm,Yes (%),No (%)\nDrug,24,76\nPlacebo,50,50"}
+    assert "percentages" in refusal({"analysis": "contingency", "data": data}).message
 
 
 @pytest.mark.parametrize("unit", ["", " mg"])

@@ -74,6 +74,8 @@ def test_row_order_changes_nothing_not_even_the_bootstrap(first, second):
         answer(wide("effect", {"A": a, "B": b}, bootstrap=1000))
         for a, b in ((first, second), shuffled)
     ]
+    for result in results:  # Only the hint that the rows look paired is about their order.
+        result["notes"] = [note for note in result["notes"] if "rise and fall" not in note]
     assert results[0] == results[1]
 
 

@@ -111,6 +111,24 @@ def test_two_models_over_data_sets_take_the_exact_sign_test():
     assert not result["pairs"][0]["differs"]
 
 
+@pytest.mark.parametrize(("wins", "ties"), [(10, 20), (5, 0), (6, 0), (0, 8)])
+def test_two_models_are_told_apart_by_the_sign_test_alone(wins, ties):
+    columns = {"A": [0.9] * (wins + ties), "B": [0.8] * wins + [0.9] * ties}
+    report = report_of(wide("scores", columns, across="datasets"))
+    assert ("A ranked better than B" in report.summary) == (2 * 0.5**wins < 0.05)
+    assert "Nemenyi" not in report.summary
+
+
+def test_errors_that_both_models_make_do_not_move_a_verdict_on_its_threshold():
+    truth, verdicts = [0, 1] * 50, set()
+    for shared in (0, 5, 10):
+        said = [1 - label for label in truth[:shared]] + truth[shared:]
+        columns = {"truth": truth, "A": said, "B": said}
+        keys = {"truth": "truth", "metric": "accuracy", "smallest_effect": 0.03}
+        verdicts.add(answer(wide("scores", columns, across="cases", **keys))["pairs"][0]["verdict"])
+    assert verdicts == {"undecided"}
+
+
 def test_four_disagreements_do_not_make_a_winner():
     truth = [0, 1] * 50
     columns = {"truth": truth, "A": truth, "B": [1, 0, 1, 0, *truth[4:]]}

@@ -108,6 +108,18 @@ def test_a_column_that_is_left_out_is_named():
         ("Mouse,Ctrl,Low\n1,3,4\n2,4,5\n3,3.5,7", ["Ctrl", "Low"]),
         ("Case,Control\n12,3\n14,4\n17,3", ["Case", "Control"]),
         ("Case,Control\n14,3\n12,4\n17,3", ["Case", "Control"]),
+        (
+            "Control,Patient,Carrier\n12,15,11\n14,18,13\n11,22,17",
+            ["Control", "Patient", "Carrier"],
+        ),
+        (
+            "Control,Patient,Carrier\n12,19,11\n14,18,13\n11,22,17",
+            ["Control", "Patient", "Carrier"],
+        ),
+        ("Run,Walk,Rest\n150,101,61\n158,96,72\n171,110,66", ["Run", "Walk", "Rest"]),
+        ("Drug,Drug + NO\n3,5\n4,8\n2,11", ["Drug", "Drug + NO"]),
+        ("Patient,Before,After\n3,120,111\n7,141,128\n12,133,130", ["Before", "After"]),
+        ("Before,After,Patient\n12,11,1\n14,12,2\n13,13,3", ["Before", "After"]),
     ],
 )
 def test_a_column_that_numbers_the_rows_is_no_group(text, names):

@@ -83,6 +83,40 @@ def test_a_table_as_people_write_it_reads_as_the_clean_one(text):
             "id\tg\tnote\np1\ta\trash\np2\tb\t\np3\ta\t\n\np4\tb\t",
             {"id": ["p1", "p2", "p3", "p4"], "g": ["a", "b", "a", "b"], "note": ["rash"]},
         ),
+        *(
+            (
+                "Mouse\tA\tB\n1\t10.2\t14.3\n2\t11.4\t15.9\n3\t10.9\t15.2\n"
+                f"\t10.8333\t15.1333\n\t0.6028\t0.8021{more}",
+                {"Mouse": [1, 2, 3], "A": [10.2, 11.4, 10.9], "B": [14.3, 15.9, 15.2]},
+            )
+            for more in ("", "\n\t3\t3", "\nWeighed on day 3")
+        ),
+        (
+            "A\tB\n1.2\t2.3\n1.4\t2.1\n1.3\t2.2\n\n1.3\t2.2\n1.5\t2.4",
+            {"A": [1.2, 1.4, 1.3, 1.3, 1.5], "B": [2.3, 2.1, 2.2, 2.2, 2.4]},
+        ),
+        ("id,w,h\nno.,kg,cm\n1,70,180\n2,60,170", {"id": [1, 2], "w": [70, 60], "h": [180, 170]}),
+        ("g,w,s\ntext,(kg),points\na,7,1\nb,6,2", {"g": ["a", "b"], "w": [7, 6], "s": [1, 2]}),
+        ("Study,Growth\nday,w\n1,7\n2,9", {"day": [1, 2], "w": [7, 9]}),
+        ("A,B\n(3.1),(2.2)\n1,7\n2,9", {"A": ["(3.1)", 1, 2], "B": ["(2.2)", 7, 9]}),
+        (
+            "Ctrl,,Drug,\n1,2,3,4\n2,1,5,3",
+            {"Ctrl 1": [1, 2], "Ctrl 2": [2, 1], "Drug 1": [3, 5], "Drug 2": [4, 3]},
+        ),
+        (
+            "id,Ctrl,,Drug,\na,1,2,3,4",
+            {"id": ["a"], "Ctrl 1": [1], "Ctrl 2": [2], "Drug 1": [3], "Drug 2": [4]},
+        ),
+        (
+            ",Male,,Female,\nid,A,B,A,B\na,1,2,3,4",
+            {"id": ["a"], "Male A": [1], "Male B": [2], "Female A": [3], "Female B": [4]},
+        ),
+        (
+            "id,Male,,Female,\n,A,B,A,B\na,1,2,3,4",
+            {"id": ["a"], "Male A": [1], "Male B": [2], "Female A": [3], "Female B": [4]},
+        ),
+        ("Ctrl,,Drug,\n1,,3,\n2,,5,", {"Ctrl": [1, 2], "Drug": [3, 5]}),
+        ("Growth,,\nA,A,B\n1,2,3", {"A": [1], "A (2)": [2], "B": [3]}),
         ("Ctrl:\tDrug:\n1\t4\n2\t5", {"Ctrl:": [1, 2], "Drug:": [4, 5]}),
         (
             "id\tw\tage\n-\tkg\tyears\na\t1\t4\nb\t2\t5",

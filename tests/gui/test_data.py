@@ -6,6 +6,7 @@ from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from effectlab.project.archive import open_project
 from gui.data import panel
 from gui.data.reading_dialog import ReadingDialog
 from gui.workspace import recent_files
@@ -169,3 +170,52 @@ def test_typing_by_rows_under_typed_headings(app):
 def test_a_third_group_leads_on_to_anova(app):
     app.paste("A\tB\tC\n1\t2\t3\n2\t4\t7").click("Two of 3 groups are used. Compare all in ANOVA")
     assert (app.window.current_name, len(app.result.groups), app.result.n) == ("anova", 3, 6)
+
+
+@pytest.mark.parametrize("tab", ["effect", "anova"])
+@pytest.mark.parametrize("sign", ["", "%"])
+def test_percentages_under_a_percent_header_stay_percentages(app, tab, sign):
+    text = "A (%)\tB (%)\n85#\t61#\n90#\t66#\n88#\t58#\n92#\t70#".replace("#", sign)
+    app.go_to(tab).paste(text).set("smallest_effect", "30%")
+    assert [group.mean.value for group in app.result.groups] == [88.75, 63.75]
+    assert app.tab.answer.request.smallest_effect == 30
+    assert not any("fractions" in note for note in app.result.notes)
+
+
+@pytest.mark.parametrize(("scale", "unit"), [(0.01, ""), (1, "%")])
+def test_a_workbooks_fractions_are_not_called_percentages(app, tmp_path, scale, unit):
+    book = openpyxl.Workbook()
+    book.active.append(["A (%)", "B (%)"])
+    for row in ([85, 61], [90, 66], [88, 58]):
+        book.active.append([scale * value for value in row])
+    book.save(path := tmp_path / "viability.xlsx")
+    app.window.open_file(path)
+    assert app.settle().tab.form["unit"] == unit
+    assert any("shows 85% as 0.85" in note for note in app.result.notes) == (not unit)
+
+
+LONG = "A\tB\n" + "".join(f"{i}\t{i % 7}\n" for i in range(300))
+
+
+def test_edits_of_a_long_table_keep_their_order(app):
+    grid = app.paste(LONG).select(0, 0).grid
+    grid.delete_rows()
+    assert grid.dataset.table.rows == 300  # The window has not waited for it.
+    grid.delete_rows()
+    grid.dataset.setData(grid.dataset.index(0, 0), "-1")
+    grid.insert_rows()
+    app.window.workspace.history.undo()
+    assert app.settle().cells()["A"] == [-1, *range(3, 300)]
+    assert app.choose("Undo").choose("Undo").choose("Undo").cells()["A"] == list(range(300))
+    assert app.result.n == 600
+
+
+def test_a_copy_and_a_save_hold_the_edit_just_made(app, tmp_path):
+    grid = app.paste(LONG).select(0, 0).grid
+    grid.delete_rows()
+    grid.copy()
+    grid.delete_rows()
+    app.window.project.save_to(path := tmp_path / "long.effectlab")
+    assert not app.settle().window.project.is_modified
+    assert QApplication.clipboard().text() == "1\n"
+    assert open_project(path).data[0].table.rows == 298

@@ -44,6 +44,7 @@ PASTED = [
         f"s{s}\t{'ab'[s % 2]}\t{t}\t{(s * 7 + ord(t) * 3) % 11}" for s in range(8) for t in "xyz"
     ),
     "\tYes\tNo\nDrug\t7\t0\nSham\t3\t6",
+    "A\tB\n" + "".join(f"{i % 13}\t{i % 7}\n" for i in range(210)),  # Edited in a worker.
     "7",
     "only words\nand more",
     " ",

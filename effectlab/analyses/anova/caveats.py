@@ -68,7 +68,7 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
             f"The interaction {listing(interactions)} is significant, so means averaged over a "
             "factor may mislead. Look at the simple effects."
         )
-    if any(term.brown_forsythe for term in result.terms):
+    if request.posthoc != "dunn" and any(term.brown_forsythe for term in result.terms):
         yield (
             "With this many small groups Welch's test rejects too often, so Brown and Forsythe's "
             "leads."
@@ -76,7 +76,8 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
         if any(family.method == "games_howell" for family in result.families):
             yield (
                 "Games-Howell intervals are then a little too narrow: with 12 groups of 3, 95% "
-                "ones hold about 88% of the time."
+                "ones hold about 88% of the time. Tamhane's T2 holds its level: choose it as "
+                "the method for pairs."
             )
     spreads = [group.sd for group in result.groups if group.sd > 0]
     uneven = spreads and max(spreads) > 3 * min(spreads)

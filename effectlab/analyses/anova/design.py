@@ -12,6 +12,7 @@ from effectlab.data.load import load
 from effectlab.data.observations import Observations
 from effectlab.data.picker import Picker, position_of
 from effectlab.data.table import distinct_names
+from effectlab.data.units import in_unit
 from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress
@@ -108,7 +109,7 @@ def design_of(request: Request, progress: Progress) -> Design:
             moments,
             [],
         )
-    picker = Picker(load(request.data, progress), request.levels)
+    picker = Picker(in_unit(load(request.data, progress), request.unit), request.levels)
     found = _observations(request, picker)
     between = {factor.name: factor.levels for factor in found.between}
     if found.n == 0:

@@ -24,7 +24,7 @@ from stats.results import Contrast, Estimate, Floats
 from stats.verdict import outcome_of
 
 MOST_LEVELS_COMPARED = 50
-_POOLED_FORMS = {"games_howell": "tukey", "dunnett_welch": "dunnett"}
+_POOLED_FORMS = {"games_howell": "tukey", "tamhane": "tukey", "dunnett_welch": "dunnett"}
 
 POOLED = tuple(_POOLED_FORMS.values())
 Held = dict[str, Floats]  # Weights for the factors that are held at one level.
@@ -154,7 +154,7 @@ def _family(
     if method == "none":
         return Family(factor, at, method, "", means, [], [])
     others = [index for index in range(len(levels)) if index != control]
-    to_control = control is not None and method not in ("games_howell", "tukey")
+    to_control = control is not None and method not in ("games_howell", "tamhane", "tukey")
     positions = (
         [(i, control) for i in others if control is not None]
         if to_control
@@ -199,6 +199,8 @@ def _adjusted(
     """With a control, `neighbours` compare each of the other levels with the next."""
     if method == "paired_t":
         return multiple_comparisons.by_holm(contrasts, confidence)
+    if method == "tamhane":
+        return multiple_comparisons.by_sidak(contrasts, confidence)
     if neighbours is None:
         return multiple_comparisons.by_max_t(contrasts, max_t.all_pairs(levels), confidence)
     family = max_t.against_control(multiple_comparisons.loadings(contrasts, neighbours))

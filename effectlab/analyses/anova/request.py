@@ -16,7 +16,9 @@ from effectlab.data.units import without_unit
 from effectlab.errors import InputError
 from stats.scales import ScaleName
 
-PostHoc = Literal["games_howell", "tukey", "dunnett", "dunnett_welch", "dunn", "paired_t", "none"]
+PostHoc = Literal[
+    "games_howell", "tamhane", "tukey", "dunnett", "dunnett_welch", "dunn", "paired_t", "none"
+]
 _LONG_KEYS = ("value", "between", "within", "subject", "covariates", "average_within", "levels")
 
 

@@ -25,7 +25,8 @@ MOST_LEVELS = 100
 MOST_STRATA = 100_000
 MOST_CASES = 10**9
 
-_PERCENTAGE = re.compile(r"^\D*(%|\bper ?cent(age)?\b)", re.I)  # But 5% may be a dose.
+# But 5% may be a dose, and “n (%)” heads counts.
+_PERCENTAGE = re.compile(r"^(?!.*\b(n|no\.|count),? ?\(%\))\D*(%|\bper ?cent(age)?\b)", re.I)
 
 
 def counts_of(request: Request, progress: Progress) -> Counts:
@@ -34,7 +35,9 @@ def counts_of(request: Request, progress: Progress) -> Counts:
     else:
         picker = Picker(load(request.data, progress), request.levels)
         counts = (
-            _from_cases(request, picker) if request.column else labelled_counts(picker, request.row)
+            _from_cases(request, picker)
+            if request.column
+            else labelled_counts(picker, request.row, request.event)
         )
     key = "counts" if request.data is None else "data"
     total = counts.layers.sum()
@@ -74,7 +77,7 @@ def _typed(request: Request) -> Counts:
     return counts
 
 
-def labelled_counts(picker: Picker, row_column: str | None) -> Counts:
+def labelled_counts(picker: Picker, row_column: str | None, event: str | None = None) -> Counts:
     """A table that holds the counts themselves, less its totals and percentages."""
     table = picker.table
     labels = row_labels(table) if row_column is None else picker.column(row_column, "row")
@@ -82,6 +85,12 @@ def labelled_counts(picker: Picker, row_column: str | None) -> Counts:
     if percentages := list(filter(_PERCENTAGE.search, columns)):
         picker.notes.append(f"Percentages are not counted: {listing(map(quoted, percentages))}.")
         columns = [name for name in columns if name not in percentages]
+    if percentages and not columns:
+        raise InputError(
+            "data",
+            f"The headers say that these are percentages: {listing(map(quoted, percentages))}. A "
+            "test needs numbers of cases. If that is what they are, rename the columns.",
+        )
     if not columns:
         raise InputError(
             "data",
@@ -101,7 +110,7 @@ def labelled_counts(picker: Picker, row_column: str | None) -> Counts:
         (labels and labels.label(row)) or f"Row {row + 1}" for row in np.flatnonzero(used).tolist()
     )
     counts = Counts(values[None, used], rows, columns, notes=picker.notes)
-    return without_margins(without_named_totals(with_non_events(counts)))
+    return without_margins(without_named_totals(with_non_events(counts, event)))
 
 
 def _check_count(count: float, place: str) -> None:

@@ -12,26 +12,28 @@ from stats.results import Floats
 
 _AUTOMATIC_NAME = re.compile(r"(Row|Column) \d+")
 _DENOMINATOR = re.compile(r"(total )?n|total", re.I)
-_YES = re.compile(
-    r".|yes|pos.*|true|ja|s[ií]|oui", re.I
-)  # Beside one of these, N is No or Negative.
+_YES = re.compile(r"[A-Z]|yes|true|ja|s[ií]|oui", re.I)  # Beside one of these, N is No.
 _PERHAPS_TOTAL = re.compile(r"(total|overall|both|combined|margin|all|n)\b", re.I)
 
 
-def with_non_events(counts: Counts) -> Counts:
+def with_non_events(counts: Counts, chosen_event: str | None) -> Counts:
     """Papers give “events of N”. The second outcome is then the rest."""
-    sizes = [name for name in counts.columns if _DENOMINATOR.fullmatch(name)]
-    if len(counts.columns) != 2 or len(sizes) != 1:
+    sizes = [i for i, name in enumerate(counts.columns) if _DENOMINATOR.fullmatch(name)]
+    if len(counts.columns) != 2 or not sizes or not counts.rows:
         return counts
-    position = counts.columns.index(sizes[0])
-    event = counts.columns[1 - position]
-    events = counts.table[:, 1 - position]
-    n = counts.table[:, position]
-    if _YES.fullmatch(event) or np.any(events > n) or np.all(events == n) or not counts.rows:
+    position = max(sizes, key=lambda i: counts.table[:, i].sum())  # Of `n` and `N`, the larger.
+    size, event = counts.columns[position], counts.columns[1 - position]
+    n, events = counts.table[:, position], counts.table[:, 1 - position]
+    if np.any(events > n) or np.all(events == n):
         return counts
+    means_no = len(size) == 1 and len(sizes) == 1 and _YES.fullmatch(event)
+    if means_no or chosen_event == size:
+        return counts.noting(
+            f"{quoted(size)} is counted as an outcome. If it is each group's size, call it Total."
+        )
     layers = np.column_stack([events, n - events])[None]
     return replace(counts, layers=layers, columns=[event, f"Not {event}"]).noting(
-        f"{quoted(sizes[0])} is taken as each group's size, and {quoted(event)} as its events."
+        f"{quoted(size)} is taken as each group's size, and {quoted(event)} as its events."
     )
 
 
@@ -86,6 +88,8 @@ def _is_total(name: str, own: Floats, others: Floats) -> bool:
     """
     if name.lower() == "all":
         return np.array_equal(own, others.sum(axis=0))
+    if _DENOMINATOR.fullmatch(name) and not TOTAL.fullmatch(name):
+        return min(others.shape) > 1 and np.array_equal(own, others.sum(axis=0))
     adds_up = (own == others.sum(axis=0)) & (own > 0)
     return bool(TOTAL.fullmatch(name) and (adds_up.any() or np.all(own >= others)))
 

@@ -12,7 +12,7 @@ from effectlab.data.load import load
 from effectlab.data.observations import Observations
 from effectlab.data.picker import Picker
 from effectlab.data.table import distinct_names
-from effectlab.data.units import without_unit
+from effectlab.data.units import in_unit, without_unit
 from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress
@@ -35,7 +35,7 @@ def samples_of(request: Request, progress: Progress) -> Samples:
     wanted = 1 if request.design == "one_sample" else 2
     if request.data is None:
         return _from_summaries(request.summary or [], request.correlation, wanted)
-    picker = Picker(load(request.data, progress), request.levels)
+    picker = Picker(in_unit(load(request.data, progress), request.unit), request.levels)
     found = _observations(request, picker, wanted)
     paired = request.design == "paired"
     measure = without_unit(found.measure, request.unit)

@@ -33,7 +33,7 @@ class RankedPair:
     name: str
     rank_difference: float
     nemenyi_p: float
-    differs: bool  # By the leading test and then Nemenyi's. The text and the diagram follow it.
+    differs: bool  # By the sign test, or by Friedman's and then Nemenyi's.
     wilcoxon: Test  # Holm-adjusted.
     rank_biserial: Estimate
 
@@ -69,11 +69,13 @@ def rank_models(names: Sequence[str], table: Floats, dropped: int, standards: St
     any_differ = tests.get("sign", friedman.test).p < standards.alpha
     critical = model_comparison.critical_difference(k, n, standards.alpha)
     mean_ranks = ranks.mean(axis=0)
-    pairs = _pairs(names, table, mean_ranks, critical if any_differ else math.inf, standards)
+    least_gap = 0 if k == 2 else critical  # The sign test is already that of the one pair.
+    pairs = _pairs(names, table, mean_ranks, least_gap if any_differ else math.inf, standards)
     notes = []
     if tied := [pair.name for pair in pairs if not pair.wilcoxon.defined]:
         notes.append(
-            f"{listing(tied)}: the scores are tied on every data set, so the tests are undefined."
+            f"{listing(tied)}: the scores are tied on every data set, so Wilcoxon's test is "
+            "undefined."
         )
     result = Ranked(
         n=n,
@@ -128,10 +130,8 @@ def finding(result: Ranked) -> str:
         sorted((result.models[i], result.models[j]), key=lambda m: m.mean_rank)
         for i, j in result.differing
     ]
-    basis = (
-        f"(α = {level(result.standards.alpha)}, Nemenyi's critical difference "
-        f"{TWO_PLACES(result.critical_difference)})"
-    )
+    critical = f", Nemenyi's critical difference {TWO_PLACES(result.critical_difference)}"
+    basis = f"(α = {level(result.standards.alpha)}{'' if 'sign' in result.tests else critical})"
     if not by_rank:
         return (
             f"These data sets do not tell the models apart {basis}; that does not show them to be "

@@ -17,6 +17,7 @@ def report(result: Ranked) -> Report:
     test = result.leading_test
     among = f"{TWO_PLACES(best.mean_rank)} among {len(result.models)} models"
     critical = TWO_PLACES(result.critical_difference)
+    by_nemenyi = [Highlight("Critical difference", critical, "in mean rank", "nemenyi")]
     tables = [
         _models_table(result),
         _pairs_table(result),
@@ -27,7 +28,7 @@ def report(result: Ranked) -> Report:
         headline=Highlight("Best mean rank", best.name, among),
         meaning=finding(result),
         highlights=[
-            Highlight("Critical difference", critical, "in mean rank", "nemenyi"),
+            *(by_nemenyi if test == "friedman" else []),
             parts.highlight("kendalls_w", result.effects["kendalls_w"], BOUNDED),
             parts.p_highlight(test, result.tests[test].p),
         ],
@@ -64,15 +65,17 @@ def _pairs_table(result: Ranked) -> Table:
         rows.append(
             Row([f"{first.name} − {second.name}", *numbers], method="nemenyi", leads=pair.differs)
         )
+    followed = "the sign" if result.leading_test == "sign" else "Nemenyi's"
     footnote = (
-        "The text and the diagram follow Nemenyi's test. Wilcoxon's looks at each pair alone, "
+        f"The text and the diagram follow {followed} test. Wilcoxon's looks at each pair alone, "
         "and has more power."
     )
     return Table("Pairs", columns, rows, footnote)
 
 
 def _diagram(result: Ranked) -> Figure:
-    k, critical = len(result.models), result.critical_difference
+    k = len(result.models)
+    critical = result.critical_difference if result.leading_test == "friedman" else 0
     order = sorted(range(k), key=lambda index: result.models[index].mean_rank)
     ranks = [result.models[index].mean_rank for index in order]
     groups = [
@@ -91,17 +94,21 @@ def _diagram(result: Ranked) -> Figure:
     marks += [
         Caption(rank + 0.01 * k, row, TWO_PLACES(rank), "right") for row, rank in enumerate(ranks)
     ]
-    marks += [
-        Dots(ranks, range(k), "accent", 9, 1),
-        Line([1, 1 + critical], [-0.9, -0.9], "accent", 2),
-        Caption(1 + critical / 2, -0.9, f"Critical difference, {TWO_PLACES(critical)}"),
-    ]
+    marks.append(Dots(ranks, range(k), "accent", 9, 1))
+    if critical:
+        marks += [
+            Line([1, 1 + critical], [-0.9, -0.9], "accent", 2),
+            Caption(1 + critical / 2, -0.9, f"Critical difference, {TWO_PLACES(critical)}"),
+        ]
     names = replace(
-        categories([result.models[index].name for index in order]), limits=(bottom, -1.7)
+        categories([result.models[index].name for index in order]),
+        limits=(bottom, -1.7 if critical else -0.6),
     )
     panel = Panel(marks, Axis("Mean rank (1 is best)", (0.9, max(k, 1 + critical) + 0.3)), names)
+    title = "Critical difference" if critical else "Mean ranks"
+    kind = "Critical-difference diagram" if critical else title
     legend = (
-        f"Critical-difference diagram over {result.n:,} data sets. A thick bar joins models that "
+        f"{kind} over {result.n:,} data sets. A thick bar joins models that "
         f"the tests do not tell apart at α = {level(result.standards.alpha)}."
     )
-    return Figure("Critical difference", [panel], legend, max(0.9, 0.4 + k / 12))
+    return Figure(title, [panel], legend, max(0.9, 0.4 + k / 12))

@@ -61,7 +61,8 @@ class Gain:
                 "open", "Undecided", f"{subject} reaches across {bar}. {if_undecided}".strip()
             )
         title = f"{ahead} is better than {behind}"
-        text = f"{subject} lies wholly above {bar}."
+        touches = self.decisive.magnitude().low == smallest
+        text = f"{subject} lies wholly {'at or above' if touches else 'above'} {bar}."
         if smallest:
             return Verdict("positive", f"{title}, by enough to matter", text)
         return Verdict(
