@@ -24,6 +24,15 @@ def study(rows: int) -> pd.DataFrame:
     )
 
 
+def expression(columns: int, folder: Path) -> Path:
+    """Forty samples of two classes, with one column a gene."""
+    values = np.random.default_rng(columns).normal(10, 1, (40, columns)).round(3)
+    frame = pd.DataFrame(values).add_prefix("gene ")
+    frame.insert(0, "class", ["healthy", "ill"] * 20)
+    frame.to_csv(path := folder / f"expression-{columns}.csv", index=False)
+    return path
+
+
 def saved(rows: int, extension: str, folder: Path) -> Path:
     path = folder / f"study-{rows}.{extension}"
     if not path.exists():

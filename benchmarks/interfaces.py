@@ -18,6 +18,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from benchmarks import inputs
 from benchmarks.markdown import row, table
 from benchmarks.timing import EFFECTLAB, ROOT, command
+from effectlab.data import editing
 from effectlab.exporting import FORMATS
 from gui.analysis import Inputs
 from gui.application import Application
@@ -25,6 +26,7 @@ from gui.exports import Exports
 from gui.window import Window
 
 SIZES = (20, 10_000, 1_000_000)
+WIDTHS = (100, 1_000, 10_000)
 _QUICK_MODELS = [{"kind": "naive_bayes"}, {"kind": "logistic_regression"}]
 _LONG = {"value": "y", "between": ["arm", "dose"]}
 
@@ -168,8 +170,20 @@ def window(folder: Path) -> None:
     _size_table("The window: time, longest stall of the event loop, and peak memory")
     for name, cells in results.items():
         row(name, *cells)
+    table("The window on 40 rows of many columns", "Columns", "Open csv", "Edit a cell", "Swap")
+    for columns in WIDTHS:
+        row(f"{columns:,}", *map(_cell, _at_one_width(app, watch, folder, columns)))
     app.close_now()
     application.shutdown()
+
+
+def _at_one_width(app: Window, watch: _Watch, folder: Path, columns: int) -> list[dict[str, float]]:
+    watch(partial(app.workspace.replace, [], {}, []))
+    watch(partial(app.show_tab, "effect"))
+    opened = watch(partial(app.open_file, inputs.expression(columns, folder)))
+    dataset = app.tabs["effect"].inputs.dataset
+    edited = watch(lambda: dataset.setData(dataset.index(3, 9), "11"))
+    return [opened, edited, watch(partial(dataset.edit_in_bulk, "swapping", editing.transposed))]
 
 
 def _at_one_size(

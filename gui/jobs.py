@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -14,6 +15,10 @@ from effectlab.errors import InputError
 from effectlab.progress import CancelledError, Progress
 
 T = TypeVar("T")
+
+# Thousands of small numpy calls drop and retake Python's lock faster than the window can wake to
+# claim it, so a job pauses now and then.
+_TURN_SECONDS, _PAUSE_SECONDS = 0.001, 0.00005
 
 
 class Jobs(QObject):
@@ -61,11 +66,15 @@ class _Job:
     cancelled: Callable[[], object] | None
     stop: threading.Event = field(default_factory=threading.Event)
     share: float = 0.0
+    paused_at: float = 0.0
 
     def report(self, share: float) -> None:
         self.share = share
         if self.stop.is_set():
             raise CancelledError
+        if time.perf_counter() - self.paused_at > _TURN_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            self.paused_at = time.perf_counter()
 
     def cancel(self) -> None:
         if not self.stop.is_set():

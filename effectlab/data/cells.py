@@ -13,7 +13,7 @@ from python_calamine import CellError
 from effectlab.data import spelling
 from effectlab.data.table import NO_TEXT, Cell, Codes, Column, Mark, no_numbers, no_texts
 from effectlab.phrases import listing, quoted
-from effectlab.progress import Progress, unwatched
+from effectlab.progress import Progress, unwatched, watched
 from stats.results import Floats
 
 AS_FRACTIONS = "percentages are fractions: 5% is 0.05."
@@ -105,7 +105,7 @@ def interpret(
     columns: Sequence[Column], conventions: Conventions, progress: Progress = unwatched
 ) -> tuple[list[Column], Findings]:
     """A column's own cells settle its decimal mark; failing that, the other columns' do."""
-    columns = [_without_unused_texts(column) for column in columns]
+    columns = [_without_unused_texts(column) for column in watched(columns, progress)]
     shown = [spelling.marks_shown(_number_candidates(column)) for column in columns]
     elsewhere: set[Mark] = {"." if p >= c else "," for p, c, _ in shown if p or c}
     findings, read = Findings(), list[Column]()

@@ -11,6 +11,7 @@ from effectlab.data.picker import Picker
 from effectlab.data.roles import Roles, propose, row_labels
 from effectlab.data.table import Column, Mark, Table
 from effectlab.data.units import units_of
+from effectlab.progress import Progress, unwatched, watched
 
 _MOST_LEVELS = 100
 _SAMPLE_ROWS = 5_000
@@ -28,15 +29,21 @@ class Profile:
     units: dict[str, str] = field(default_factory=dict)
     first_stray: tuple[int, int] | None = None  # The row and column of text among numbers.
 
+    @property
+    def labels(self) -> list[str]:
+        """The columns that do not hold numbers."""
+        numbers = set(self.numbers)
+        return [name for name in self.names if name not in numbers]
+
     def unit_of(self, names: Iterable[str]) -> str:
         """The one that those columns share, if any."""
         units = {self.units.get(name, "") for name in names if name}
         return units.pop() if len(units) == 1 else ""
 
 
-def profile(table: Table) -> Profile:
+def profile(table: Table, progress: Progress = unwatched) -> Profile:
     picker = Picker(table)
-    few = [column.name for column in table.columns if _has_few_values(column)]
+    few = (c.name for c in watched(table.columns, progress) if _has_few_values(c))
     levels = {name: picker.factor(name, "levels").levels for name in few}
     doubts = (spelling.marks_shown(c.texts)[2] for c in table.columns if c.kind == "ambiguous")
     doubt = next(filter(None, doubts), None)
@@ -49,7 +56,7 @@ def profile(table: Table) -> Profile:
     return Profile(
         table.names,
         picker.number_columns(),
-        propose(table),
+        propose(table, progress),
         {name: found for name, found in levels.items() if len(found) <= _MOST_LEVELS},
         {".": spelling.parse(doubt, "."), ",": spelling.parse(doubt, ",")} if doubt else None,
         labels.name if (labels := row_labels(table)) else None,

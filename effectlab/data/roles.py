@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from effectlab.data.table import Column, Table
+from effectlab.progress import Progress, unwatched, watched
 
 _SAMPLE_ROWS = 20_000
 _MOST_LEVELS = 30
@@ -47,14 +48,14 @@ class Roles:
         return [*self.between, *self.within]
 
 
-def propose(table: Table) -> Roles:
+def propose(table: Table, progress: Progress = unwatched) -> Roles:
     """Long, if some column sorts the rows into a few groups; else one column a group."""
     step = table.rows // _SAMPLE_ROWS + 1
-    filled = [column for column in table.columns if column.kind != "empty"]
-    codes = {column.name: _codes(column.take(slice(None, None, step))) for column in filled}
-    identifying = {column for column in filled if _is_id(column, codes[column.name])}
+    filled = [column for column in watched(table.columns, progress) if column.kind != "empty"]
+    codes = {c.name: _codes(c.take(slice(None, None, step))) for c in watched(filled, progress)}
+    identifying = {c for c in watched(filled, progress) if _is_id(c, codes[c.name])}
     others = [column for column in filled if column not in identifying]
-    grouping = {column for column in others if _is_factor(column, codes[column.name])}
+    grouping = {c for c in watched(others, progress) if _is_factor(c, codes[c.name])}
     if not grouping:
         identifying -= {c for c in identifying if _is_a_group(c, others, leads=c is filled[0])}
         others = [column for column in filled if column not in identifying]

@@ -14,7 +14,7 @@ from effectlab.data.spanning import with_groups_in_front, with_replicates_number
 from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
 from effectlab.data.units import perhaps_fractions
 from effectlab.phrases import as_typed, counted, listing, quoted
-from effectlab.progress import Progress
+from effectlab.progress import Progress, watched
 
 _ROWS_A_STEP = 5_000
 
@@ -51,7 +51,9 @@ def columns_of(rows: Iterable[Sequence[object]], expected: int, progress: Progre
         for piece, values in zip_longest(pieces, columns):
             piece.append(np.full(len(step), np.nan) if values is None else as_array(values))
         done += len(step)
-    return [raw_column(np.concatenate(pieces.pop(0))) for _ in range(len(pieces))]
+    return [
+        raw_column(np.concatenate(pieces.pop(0))) for _ in watched(range(len(pieces)), progress)
+    ]
 
 
 def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:

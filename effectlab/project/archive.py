@@ -20,7 +20,8 @@ from effectlab.project.model import Project, StoredAnalysis, StoredData
 FORMAT = 1
 _INDEX = "project.json"
 _MOST_BYTES = 4 * limits.MOST_BYTES
-_COMPRESS_BELOW = 1_000_000  # Measured values barely compress, and long columns would take seconds.
+# In bytes. Measured values barely compress, so long columns, or thousands of short ones, only wait.
+_COMPRESSED_SIZES = range(4_000, 1_000_000)
 _LONGEST_PASTE = 2_000_000
 _DTYPES = {"numbers": "<f8", "codes": "<i4", "lines": "<i8"}
 
@@ -81,7 +82,7 @@ def _write_data(archive: zipfile.ZipFile, number: int, data: StoredData) -> dict
 
     def write(name: str, array: np.ndarray) -> None:
         content = np.ascontiguousarray(array, _DTYPES[name.rpartition(".")[2]]).view(np.uint8).data
-        method = zipfile.ZIP_DEFLATED if len(content) < _COMPRESS_BELOW else zipfile.ZIP_STORED
+        method = zipfile.ZIP_DEFLATED if len(content) in _COMPRESSED_SIZES else zipfile.ZIP_STORED
         archive.writestr(f"data/{number}/{name}", content, method)
 
     for position, column in enumerate(table.columns):

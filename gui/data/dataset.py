@@ -199,4 +199,4 @@ class Dataset(QAbstractTableModel):
             self.profiled.emit()
 
         self.profile, table = None, self.table
-        self._profiling.submit(lambda _: profile(table), keep)
+        self._profiling.submit(lambda progress: profile(table, progress), keep)

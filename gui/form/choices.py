@@ -42,21 +42,22 @@ class Choice(Field):
         self.box.activated.connect(self.edited)
         self._edit_with(self.box)
         self._options: dict[Any, str] = {}
+        self._values: list[Any] = []
         self.set_options(options or {})
 
     def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
             current = self.state() if self._options else None
-            self._options = dict(options)
+            self._options, self._values = dict(options), list(options)
             self.box.clear()
             self.box.addItems(list(options.values()))
             self.restore(current)
 
     def state(self) -> Any:
-        return list(self._options)[self.box.currentIndex()] if self._options else ""
+        return self._values[self.box.currentIndex()] if self._options else ""
 
     def restore(self, state: Any) -> None:
-        self.box.setCurrentIndex(list(self._options).index(state) if state in self._options else 0)
+        self.box.setCurrentIndex(self._values.index(state) if state in self._options else 0)
 
 
 class Pick(Choice):

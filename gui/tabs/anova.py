@@ -115,9 +115,7 @@ class Tab(BaseTab):
             form.field(f"_{key}", Pick).offer(
                 profile.numbers, [] if key == "sem" and form["_sd"] else proposal
             )
-        form.field("_name", Pick).offer(
-            profile.names, [name for name in profile.names if name not in profile.numbers]
-        )
+        form.field("_name", Pick).offer(profile.names, profile.labels)
         form.field("columns", Checklist).offer(profile.numbers, roles.measures)
         form.field("value", Pick).offer(profile.numbers, roles.measures[::-1])
         form.field("subject", Pick).offer(profile.names, [roles.subject])

@@ -98,7 +98,7 @@ class Tab(BaseTab):
             )
             form.field("row", Pick).offer(profile.names, factors if len(factors) > 1 else [])
             form.field("column", Pick).offer(
-                profile.names, [name for name in factors if name != form["row"]]
+                profile.names, [name for name in factors[:2] if name != form["row"]]
             )
             form.field("count", Pick).offer(profile.numbers, [roles.count])
             form.field("stratum", Pick).offer(profile.levels)
@@ -145,9 +145,7 @@ class Tab(BaseTab):
     def _looks_like_cases(self, profile: Profile) -> bool:
         """A table of counts has one column of labels at most, and none of them twice."""
         rows = self.data.dataset.table.rows
-        labels = [
-            found for name, found in profile.levels.items() if found and name not in profile.numbers
-        ]
+        labels = [name for name in profile.labels if profile.levels.get(name)]
         coded = [found for found in profile.levels.values() if 1 < len(found) <= rows / 4]
         return len(labels) > 1 or len(coded) > 1 or (not profile.numbers and bool(coded))
 

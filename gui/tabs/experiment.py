@@ -136,8 +136,9 @@ class Tab(BaseTab):
         classes = [name for name, levels in profile.levels.items() if 1 < len(levels) <= 20]
         form.field("target", Pick).offer(profile.names, classes[::-1])
         form.field("group", Pick).offer(profile.names)
+        taken = form["target"], form["group"]
         form.field("features", Checklist).offer(
-            [name for name in profile.names if name not in (form["target"], form["group"])]
+            [name for name in profile.names if name not in taken]
         )
         form.field("truth", Pick).offer(profile.names, classes)
         predictions = [name for name in profile.levels if name != form["truth"]]

@@ -39,7 +39,7 @@ def prepare(request: Request, progress: Progress) -> Prepared:
     notes = list[str]()
     if request.data is not None:
         picker = Picker(load(request.data, progress))
-        dataset = _from_table(request, picker)
+        dataset = _from_table(request, picker, progress)
         dropped = int(picker.included.sum()) - len(dataset.target)
         notes = picker.notes
         if dropped:
@@ -67,7 +67,7 @@ def prepare(request: Request, progress: Progress) -> Prepared:
     return Prepared(study, models, dropped, notes)
 
 
-def _from_table(request: Request, picker: Picker) -> Dataset:
+def _from_table(request: Request, picker: Picker, progress: Progress) -> Dataset:
     target = picker.factor(request.target or "", "target")
     group = picker.factor(request.group, "group") if request.group else None
     rows = (target.codes >= 0) & (group.codes >= 0 if group else True)
@@ -84,6 +84,7 @@ def _from_table(request: Request, picker: Picker) -> Dataset:
     ]
     features, categorical = list[Floats](), list[int]()
     for name in names:
+        progress(0)  # The share that counts is that of the fits.
         column = picker.column(name, "features")
         if column.kind == "label":
             codes = _in_sorted_order(picker.factor(name, "features"), picker)[0][rows]
