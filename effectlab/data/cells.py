@@ -127,7 +127,6 @@ def interpret(
             findings.remarks["decimal comma"] = None
         read.append(_read_column(column, mark, conventions.missing))
     if percents := [quoted(c.name) for c in read if has_percents(c)]:
-        findings.remarks["percentages as fractions"] = None
         findings.notes.append(f"In {listing(percents)}, {AS_FRACTIONS}")
     return read, findings
 
