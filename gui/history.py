@@ -40,6 +40,7 @@ class History(QObject):
             finish()
 
     def record(self, step: Step) -> None:
+        self.catch_up()
         last = self.done[-1] if self.done and not self.undone else None
         if (
             last

@@ -126,13 +126,17 @@ def interpret(
         if mark == "," and (commas or either):
             findings.remarks["decimal comma"] = None
         read.append(_read_column(column, mark, conventions.missing))
-    if percents := [quoted(c.name) for c in read if has_percents(c)]:
+    if percents := [quoted(c.name) for c in read if c.kind == "number" and is_percent(c).any()]:
         findings.notes.append(f"In {listing(percents)}, {AS_FRACTIONS}")
     return read, findings
 
 
-def has_percents(column: Column) -> bool:
-    return column.kind == "number" and any(text.endswith("%") for text in column.texts)
+def is_percent(column: Column) -> np.ndarray:
+    """Which cells are numbers written like 85%."""
+    spelt = [text.endswith("%") for text in column.texts]
+    if not any(spelt):
+        return np.broadcast_to(False, len(column))
+    return np.asarray(np.array([*spelt, False])[column.codes] & column.is_number)
 
 
 def _without_unused_texts(column: Column) -> Column:

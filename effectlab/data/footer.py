@@ -169,9 +169,19 @@ class _Tail:
         no_coincidence = self.chance_of([row, *spreads], data_rows) < _NO_COINCIDENCE
         if self.after_blank(row):
             fractional = len(cells) > 1 and _decimals(self.first_text(row)) > 0
-            return fractional and (all_summaries or no_coincidence)
+            more_data = 2 * sum(self.is_like_data(x, data_rows) for x in below) > len(below)
+            return fractional and (all_summaries or no_coincidence or not more_data)
         measured = self.number_columns - {0}  # The first column may hold ids.
         return all_summaries and no_coincidence and measured <= cells.keys() <= self.number_columns
+
+    def is_like_data(self, row: int, data_rows: int) -> bool:
+        """Whether each measured column has a number there, not far from those above."""
+        for index in self.number_columns - {0} or self.number_columns:
+            values = self.numbers_in(index)
+            low, high = np.fmin.reduce(values[:data_rows]), np.fmax.reduce(values[:data_rows])
+            if not low - 2 * (high - low) <= values[row] <= high + 2 * (high - low):
+                return False
+        return True
 
     def chance_of(self, rows: Sequence[int], data_rows: int) -> float:
         """About how likely real values are to hit every one of the statistics in those rows."""

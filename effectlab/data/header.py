@@ -15,9 +15,9 @@ from effectlab.data.units import are_units
 TOP_ROWS = 500
 _COLUMNS_JUDGED = 16
 
-# What stands in for a measurement: 3x, <0.5, (3.1), n.d.
+# What stands in for a measurement: 3x, <0.5, n.d.
 _FAILED_MEASUREMENT = re.compile(
-    r"[<>≤≥~(]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq]|tntc|undet\w*|ove?rflo?w|lost|missing"
+    r"[<>≤≥~]? ?[-−.,]?\d|[-–—?]+$|(n\.? ?d\.?|bdl|lo[dq]|tntc|undet\w*|ove?rflo?w|lost|missing"
     r"|error|fail\w*|dead|died|excluded|invalid|not? \w+|(below|above|out of) \w+)$",
     re.I,
 )
@@ -62,7 +62,7 @@ def find_start(top: Sequence[Sequence[Cell]]) -> Start:
     if header is None:
         return Start(None, survey.first_data_row().position)
     below = next((row for row in rows if row.position > header.position), None)
-    if below and survey.number_columns and survey.is_units(below):
+    if below and survey.number_columns and survey.is_units(below, header):
         return Start(header.position, below.position + 1)
     return Start(header.position, header.position + 1)
 
@@ -132,8 +132,9 @@ class _Survey:
             *named, end = named
         return row if fills and span_of(named, end) > 1 else None
 
-    def is_units(self, row: _Row) -> bool:
-        under_numbers = [row.cells[i] for i in row.cells.keys() & self.number_columns]
+    def is_units(self, row: _Row, header: _Row | None) -> bool:
+        adjoins = header and row.position == header.position + 1
+        under_numbers = [row.cells[i] for i in row.cells.keys() & self.number_columns if adjoins]
         return are_units(row.cells.values(), under_numbers)
 
     def first_data_row(self) -> _Row:
@@ -156,7 +157,7 @@ class _Survey:
         repeats = [self.last_seen[item] > row.position for item in row.cells.items()]
         if not best and not since:
             return bool(row.words & self.number_columns) or not all(repeats)
-        if any(repeats) or self.is_units(row):
+        if any(repeats) or self.is_units(row, best):
             return False
         under_numbers = [row.cells[i] for i in row.words & self.number_columns]
         names = len(set(row.cells.values()))

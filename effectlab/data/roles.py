@@ -21,8 +21,8 @@ _ID_NAME = re.compile(
 )
 # The rest of those also name groups: Patient, Run, Treated mouse, Drug + NO.
 _ONLY_AN_ID_NAME = re.compile(
-    r"(.*[ _.])?(id|nr\.?|no\.|#|index)|(subject|subj|participant|animal|mouse|rat|sample|row|"
-    r"fold|split|rep|replicate)([ _.]no)?\.?|(patient|case|run|donor)[ _.]no",
+    r"((.*[ _.])?(id|nr|#|index|row|fold|split|rep|replicate)|(.*\w[ _.])no|no\.|"
+    r"subject|subj|participant|animal|mouse|rat|sample)\.?",
     re.I,
 )
 _FACTOR_NAME = re.compile(
@@ -31,6 +31,7 @@ _FACTOR_NAME = re.compile(
 _CONTROL_NAME = re.compile(
     r"(controls?|ctrl|placebo|vehicle|sham|untreated|wt|dmso|mock)( group)?( ?[(\[].*)?", re.I
 )
+_PARTNER_NAME = re.compile(rf"{_CONTROL_NAME.pattern}|healthy|normal", re.I)
 _COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|weights?", re.I)
 
 
@@ -99,22 +100,23 @@ def numbers_the_rows(column: Column) -> bool:
 
 
 def is_plainly_an_id(column: Column) -> bool:
-    """By its name, or because it counts up, perhaps with gaps."""
-    steps = np.diff(column.numbers[column.is_number][:_SAMPLE_ROWS])
-    counts_up = len(steps) > 1 and np.all(steps > 0) and np.median(steps) == 1
-    return bool(column.kind == "label" or counts_up or _ONLY_AN_ID_NAME.fullmatch(column.name))
+    """By its name, or because it counts: in any order, perhaps with gaps, each number as often."""
+    if column.kind == "label" or _ONLY_AN_ID_NAME.fullmatch(column.name):
+        return True
+    values, times = np.unique(column.numbers[column.is_number], return_counts=True)
+    counts = len(values) > 1 and np.median(np.diff(values)) == 1 and np.ptp(times) == 0
+    return bool(counts and (values[0] <= 1 or numbers_the_rows(column)))
 
 
 def _is_a_group(column: Column, others: Sequence[Column], leads: bool) -> bool:
-    """A column such as Patient is an id only if it comes first and is unlike the measurements."""
-    if is_plainly_an_id(column):
+    """Such as Patient, beside a lone control or among measurements of its own size."""
+    if column.kind == "label" or _ONLY_AN_ID_NAME.fullmatch(column.name):
         return False
-    lone_control = len(others) == 1 and _CONTROL_NAME.fullmatch(others[0].name)
-    if lone_control or not leads:
-        return True
+    if len(others) == 1 and _PARTNER_NAME.fullmatch(others[0].name):
+        return bool(_ID_NAME.fullmatch(column.name))
     size = _typical_size(column)
-    whole = (other for other in others if other.kind == "number" and _is_whole(other))
-    return any(size / 3 <= _typical_size(other) <= 3 * size for other in whole)
+    alike = any(size / 10 <= _typical_size(other) <= 10 * size for other in others)
+    return alike and not (leads or is_plainly_an_id(column))
 
 
 def _typical_size(column: Column) -> float:

@@ -33,4 +33,5 @@ def with_groups_in_front(names: Sequence[str], above: Sequence[str]) -> list[str
     ]
     repeated = any(count > 1 for name, count in counts.items() if name)
     told_apart = len(set(filter(None, joined))) == sum(map(bool, joined))
-    return joined if repeated and told_apart and sum(map(bool, above)) > 1 else list(names)
+    spans = 1 < len(set(filter(None, above))) < len(names)
+    return joined if repeated and told_apart and spans else list(names)

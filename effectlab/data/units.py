@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from effectlab.data.cells import AS_FRACTIONS, has_percents
+from effectlab.data.cells import AS_FRACTIONS, is_percent
 from effectlab.data.spelling import is_number
 from effectlab.data.table import Column, Table
 
@@ -27,14 +27,12 @@ def are_units(cells: Collection[str], under_numbers: Collection[str]) -> bool:
         return any(text != "-" for text in cells)
     # A lone letter or `day` is as likely to name a column.
     clear = sum(_is_unit(text) and not _ALSO_A_NAME.fullmatch(text) for text in under_numbers)
-    return 2 * clear > len(under_numbers) and not any(map(is_number, cells))
+    return clear > max(1, len(under_numbers) / 2) and not any(map(is_number, cells))
 
 
 def _is_unit(text: str) -> bool:
     bracketed = _BRACKETED.fullmatch(text)
-    if bracketed and not bracketed[1]:
-        return not re.fullmatch(r"\d*[.,]\d+", bracketed[2])
-    return bool(_UNIT.fullmatch(text))
+    return bool(_UNIT.fullmatch(text) or (bracketed and not bracketed[1]))
 
 
 def units_of(table: Table) -> dict[str, str]:
@@ -53,14 +51,17 @@ def in_unit(table: Table, unit: str) -> Table:
     """Where the results are to be in %, a cell that reads 85% is 85."""
     if unit != "%":
         return table
-    columns = tuple(
-        replace(column, numbers=np.round(100 * column.numbers, 12))
-        if has_percents(column)
-        else column
-        for column in table.columns
-    )
+    columns = tuple(map(_in_percent, table.columns))
     notes = tuple(note for note in table.reading.notes if not note.endswith(AS_FRACTIONS))
     return replace(table, columns=columns, reading=replace(table.reading, notes=notes))
+
+
+def _in_percent(column: Column) -> Column:
+    if not (spelt := is_percent(column)).any():
+        return column
+    numbers = column.numbers.copy()
+    numbers[spelt] = np.round(100 * numbers[spelt], 12)
+    return replace(column, numbers=numbers)
 
 
 def _stated_units(table: Table) -> dict[str, str]:
@@ -77,7 +78,7 @@ def _stated_units(table: Table) -> dict[str, str]:
 def _is_near_one(column: Column) -> bool:
     sizes = np.abs(column.numbers[column.is_number])
     return bool(
-        sizes.size and sizes.min() <= 1.5 and sizes.max() <= 10 and not has_percents(column)
+        sizes.size and sizes.min() <= 1.5 and sizes.max() <= 10 and not is_percent(column).any()
     )
 
 

@@ -151,6 +151,8 @@ def pasted(text, **keys):
             (f"Arm,{heads}\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]])
             for heads in ("Positive,N", "Postoperative,N", "n,N", "Yes,Total", "n,Total")
         ),
+        ("Type,Count,Count (%)\nA,10,20\nB,40,80", [[10, 40]]),
+        ("Arm,+,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),
         ("Arm,N,Died,Lived\nDrug,50,12,38\nPlacebo,50,25,25", [[12, 38], [25, 25]]),
         ("Arm,Died n (%),Lived n (%)\nDrug,12,38\nPlacebo,25,25", [[12, 38], [25, 25]]),
         ("G,Yes,No,Total\nA,10,12,22\nB,7,40,27", [[10, 12], [7, 40]]),

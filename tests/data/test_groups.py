@@ -116,7 +116,10 @@ def test_a_column_that_is_left_out_is_named():
             "Control,Patient,Carrier\n12,19,11\n14,18,13\n11,22,17",
             ["Control", "Patient", "Carrier"],
         ),
-        ("Run,Walk,Rest\n150,101,61\n158,96,72\n171,110,66", ["Run", "Walk", "Rest"]),
+        ("Walk,Run,Rest\n101,150,61\n96,158,72\n110,171,66", ["Walk", "Run", "Rest"]),
+        ("Patient,Healthy\n15,11\n18,13\n22,17", ["Patient", "Healthy"]),
+        ("Patient,Before,After\n101,120,111\n105,141,128\n112,133,130", ["Before", "After"]),
+        ("Before,After,Patient\n7.1,6,1001\n8,7.4,1005\n6.6,6.1,1012", ["Before", "After"]),
         ("Drug,Drug + NO\n3,5\n4,8\n2,11", ["Drug", "Drug + NO"]),
         ("Patient,Before,After\n3,120,111\n7,141,128\n12,133,130", ["Before", "After"]),
         ("Before,After,Patient\n12,11,1\n14,12,2\n13,13,3", ["Before", "After"]),
@@ -138,3 +141,17 @@ def test_units_in_the_cells_are_named_as_the_cause():
 def test_unsorted_ids_beside_a_control_are_no_group():
     text = "Subject,Control,Drug\n104,3.1,4\n101,5.2,6.6\n107,7.7,8.1"
     assert propose(load(DataSource(text=text))).measures == ["Control", "Drug"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fold,Run,A,B\n1,1,.9,.8\n2,1,.7,.6\n1,2,.8,.9\n2,2,.6,.5",
+        "Bio rep,Tech rep,A,B\n1,1,3,4\n1,2,2,6\n2,1,5,7\n2,2,4,5",
+        "Patient,A,B\n3,2,4\n1,3,5\n2,2,7",
+        "A,B,Patient\n2,4,3\n3,5,1\n2,7,2",
+        "A,B,Cage No\n2,4,7\n3,5,4\n2,7,9",
+    ],
+)
+def test_ids_in_any_order_are_no_groups(text):
+    assert propose(load(DataSource(text=text))).measures == ["A", "B"]

@@ -98,7 +98,19 @@ def test_a_table_as_people_write_it_reads_as_the_clean_one(text):
         ("id,w,h\nno.,kg,cm\n1,70,180\n2,60,170", {"id": [1, 2], "w": [70, 60], "h": [180, 170]}),
         ("g,w,s\ntext,(kg),points\na,7,1\nb,6,2", {"g": ["a", "b"], "w": [7, 6], "s": [1, 2]}),
         ("Study,Growth\nday,w\n1,7\n2,9", {"day": [1, 2], "w": [7, 9]}),
-        ("A,B\n(3.1),(2.2)\n1,7\n2,9", {"A": ["(3.1)", 1, 2], "B": ["(2.2)", 7, 9]}),
+        (
+            "Gain:,25\nBy:,Ann\n\nWell,mV,ms\na,1,2\nb,3,5",
+            {"Well": ["a", "b"], "mV": [1, 3], "ms": [2, 5]},
+        ),
+        ("Subject,S01\ngroup,ng/mL\na,1\nb,3", {"group": ["a", "b"], "ng/mL": [1, 3]}),
+        ("By,Ann,Plate,7\nA,A,B,B\n1,2,3,4", {"A": [1], "A (2)": [2], "B": [3], "B (2)": [4]}),
+        *(
+            (
+                f"A,B\n10,14\n11,15\n13,18\n12,17\n\n11.5,16\n{last}",
+                {"A": [10, 11, 13, 12], "B": [14, 15, 18, 17]},
+            )
+            for last in (",0.006", "p,0.006", "1,1.39", "100,140")
+        ),
         (
             "Ctrl,,Drug,\n1,2,3,4\n2,1,5,3",
             {"Ctrl 1": [1, 2], "Ctrl 2": [2, 1], "Drug 1": [3, 5], "Drug 2": [4, 3]},

@@ -182,6 +182,14 @@ def test_percentages_under_a_percent_header_stay_percentages(app, tab, sign):
     assert not any("fractions" in note for note in app.result.notes)
 
 
+@pytest.mark.parametrize("cells", ["85 90 88 <5%", "85 90 88 9%", "85% 90% 88% 9%"])
+def test_each_cell_in_percent_counts_as_it_reads(app, cells):
+    app.go_to("anova").paste(
+        "A (%)\tB (%)\n" + "".join(f"{x}\t{60 + i}\n" for i, x in enumerate(cells.split()))
+    )
+    assert app.select(3, 0).type_cells("93").result.groups[0].mean.value == 89
+
+
 @pytest.mark.parametrize(("scale", "unit"), [(0.01, ""), (1, "%")])
 def test_a_workbooks_fractions_are_not_called_percentages(app, tmp_path, scale, unit):
     book = openpyxl.Workbook()
@@ -219,3 +227,10 @@ def test_a_copy_and_a_save_hold_the_edit_just_made(app, tmp_path):
     assert not app.settle().window.project.is_modified
     assert QApplication.clipboard().text() == "1\n"
     assert open_project(path).data[0].table.rows == 298
+
+
+def test_an_edit_under_way_is_undone_after_what_followed_it(app):
+    app.paste(LONG).select(0, 0).grid.delete_rows()
+    app.tab.clear()
+    assert len(app.settle().choose("Undo").cells()["A"]) == 299
+    assert len(app.choose("Undo").cells()["A"]) == 300

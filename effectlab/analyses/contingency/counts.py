@@ -25,8 +25,8 @@ MOST_LEVELS = 100
 MOST_STRATA = 100_000
 MOST_CASES = 10**9
 
-# But 5% may be a dose, and “n (%)” heads counts.
-_PERCENTAGE = re.compile(r"^(?!.*\b(n|no\.|count),? ?\(%\))\D*(%|\bper ?cent(age)?\b)", re.I)
+_PERCENTAGE = re.compile(r"^\D*(%|\bper ?cent(age)?\b)", re.I)  # But 5% may be a dose.
+_COUNT_AND_SHARE = re.compile(r"(.*\b(?:n|no\.|count)),? ?\(%\)", re.I)
 
 
 def counts_of(request: Request, progress: Progress) -> Counts:
@@ -82,7 +82,7 @@ def labelled_counts(picker: Picker, row_column: str | None, event: str | None = 
     table = picker.table
     labels = row_labels(table) if row_column is None else picker.column(row_column, "row")
     columns = [c.name for c in table.columns if c.kind != "empty" and c is not labels]
-    if percentages := list(filter(_PERCENTAGE.search, columns)):
+    if percentages := [name for name in columns if _heads_percentages(name, columns)]:
         picker.notes.append(f"Percentages are not counted: {listing(map(quoted, percentages))}.")
         columns = [name for name in columns if name not in percentages]
     if percentages and not columns:
@@ -111,6 +111,13 @@ def labelled_counts(picker: Picker, row_column: str | None, event: str | None = 
     )
     counts = Counts(values[None, used], rows, columns, notes=picker.notes)
     return without_margins(without_named_totals(with_non_events(counts, event)))
+
+
+def _heads_percentages(name: str, columns: list[str]) -> bool:
+    """`Died n (%)` heads counts, unless `Died n` stands beside it."""
+    if both := _COUNT_AND_SHARE.fullmatch(name):
+        return both[1].casefold() in map(str.casefold, columns)
+    return bool(_PERCENTAGE.search(name))
 
 
 def _check_count(count: float, place: str) -> None:
