@@ -62,6 +62,8 @@ def find_start(top: Sequence[Sequence[Cell]]) -> Start:
     if header is None:
         return Start(None, survey.first_data_row().position)
     below = next((row for row in rows if row.position > header.position), None)
+    if below and _numbers_replicates(below, header):
+        return Start(below.position, below.position + 1)
     if below and survey.number_columns and survey.is_units(below, header):
         return Start(header.position, below.position + 1)
     return Start(header.position, header.position + 1)
@@ -86,6 +88,14 @@ def _is_grouped_by(row: _Row, above: _Row) -> bool:
     columns = sorted({*row.cells, *above.cells})
     names, groups = ([line.cells.get(i, "") for i in columns] for line in (row, above))
     return len(above.cells) < len(row.cells) and with_groups_in_front(names, groups) != names
+
+
+def _numbers_replicates(row: _Row, header: _Row) -> bool:
+    """As `1 | 2 | 1 | 2` does under `Ctrl | | Drug | `."""
+    numbers = [spelling.parse_typed(row.cells[i], ".") for i in sorted(row.numbers)]
+    span = len(set(numbers))
+    counting = [index % span + 1 for index in range(len(numbers))]
+    return 1 < span < len(numbers) and numbers == counting and _is_grouped_by(row, header)
 
 
 class _Survey:

@@ -12,7 +12,7 @@ from effectlab.data.footer import End, find_end
 from effectlab.data.header import TOP_ROWS, Start, find_start
 from effectlab.data.spanning import with_groups_in_front, with_replicates_numbered
 from effectlab.data.table import Cell, Column, Reading, Table, distinct_names
-from effectlab.data.units import perhaps_fractions
+from effectlab.data.units import is_unit, perhaps_fractions
 from effectlab.phrases import as_typed, counted, listing, quoted
 from effectlab.progress import Progress, watched
 
@@ -66,7 +66,8 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
     limits.check_shape(end.rows, len(kept), exact=True)
     written = [columns[position].name for position in kept]
     grouped = with_groups_in_front(written, _texts(sheet.top, (start.header or 0) - 1, kept))
-    given = with_replicates_numbered(grouped)
+    replicates = all(_holds_numbers(columns[i]) for i in kept if not columns[i].name)
+    given = with_replicates_numbered(grouped) if replicates else grouped
     names = distinct_names(given)
     columns, findings = interpret(
         [replace(columns[position], name=name) for position, name in zip(kept, names, strict=True)],
@@ -85,11 +86,15 @@ def to_table(sheet: Sheet, header_row: int | None, progress: Progress) -> Table:
         units=tuple(
             (name, unit.strip("()[]"))
             for name, unit in zip(names, units, strict=True)
-            if unit not in ("", "-")
+            if is_unit(unit)
         ),
         top=sheet.top,
     )
     return _with_doubt_noted(Table(tuple(columns), reading, lines[: end.rows]))
+
+
+def _holds_numbers(column: Column) -> bool:
+    return bool(column.is_number.any()) or any(map(spelling.is_number, column.texts[:TOP_ROWS]))
 
 
 def _texts(top: Top, line: int, positions: Sequence[int]) -> list[str]:

@@ -23,14 +23,14 @@ _BRACKETED = re.compile(r"(.*?) ?[(\[]([^()\[\]]*)[)\]]")
 
 def are_units(cells: Collection[str], under_numbers: Collection[str]) -> bool:
     """Whether a row's cells are all units, or most of those in the columns of numbers are."""
-    if all(text == "-" or _is_unit(text) for text in cells):
+    if all(text == "-" or is_unit(text) for text in cells):
         return any(text != "-" for text in cells)
     # A lone letter or `day` is as likely to name a column.
-    clear = sum(_is_unit(text) and not _ALSO_A_NAME.fullmatch(text) for text in under_numbers)
+    clear = sum(is_unit(text) and not _ALSO_A_NAME.fullmatch(text) for text in under_numbers)
     return clear > max(1, len(under_numbers) / 2) and not any(map(is_number, cells))
 
 
-def _is_unit(text: str) -> bool:
+def is_unit(text: str) -> bool:
     bracketed = _BRACKETED.fullmatch(text)
     return bool(_UNIT.fullmatch(text) or (bracketed and not bracketed[1]))
 

@@ -149,7 +149,7 @@ def pasted(text, **keys):
         ("Sex,Patients,Controls\nMale,30,28\nFemale,25,22", [[30, 28], [25, 22]]),
         *(
             (f"Arm,{heads}\nDrug,12,50\nPlacebo,25,50", [[12, 38], [25, 25]])
-            for heads in ("Positive,N", "Postoperative,N", "n,N", "Yes,Total", "n,Total")
+            for heads in ("Positive,N", "Postoperative,N", "n,N", "x,n", "Yes,Total", "n,Total")
         ),
         ("Type,Count,Count (%)\nA,10,20\nB,40,80", [[10, 40]]),
         ("Arm,+,N\nDrug,12,50\nPlacebo,25,50", [[12, 50], [25, 50]]),

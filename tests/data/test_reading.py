@@ -103,7 +103,14 @@ def test_a_table_as_people_write_it_reads_as_the_clean_one(text):
             {"Well": ["a", "b"], "mV": [1, 3], "ms": [2, 5]},
         ),
         ("Subject,S01\ngroup,ng/mL\na,1\nb,3", {"group": ["a", "b"], "ng/mL": [1, 3]}),
-        ("By,Ann,Plate,7\nA,A,B,B\n1,2,3,4", {"A": [1], "A (2)": [2], "B": [3], "B (2)": [4]}),
+        (
+            "Ctrl,,Drug,\n1,2,1,2\n7,8,3,4.5",
+            {"Ctrl 1": [7], "Ctrl 2": [8], "Drug 1": [3], "Drug 2": [4.5]},
+        ),
+        (
+            "A,,B,\n1,*,3,odd\n2,,5,",
+            {"A": [1, 2], "Column 2": ["*"], "B": [3, 5], "Column 4": ["odd"]},
+        ),
         *(
             (
                 f"A,B\n10,14\n11,15\n13,18\n12,17\n\n11.5,16\n{last}",
@@ -406,3 +413,9 @@ def test_a_bracket_is_not_always_a_unit():
         units_of(load(DataSource(text="id,Control (M),24 (h)\na,1,2\nb,3,4", header_row=1))) == {}
     )
     assert pasted("Geno,Sex,Y\nG/A,M,\nA/G,F,3\nG/A,F,4")["Geno"] == ["G/A", "A/G", "G/A"]
+
+
+def test_a_full_line_of_titles_does_not_group_the_columns_under_it():
+    data = {"text": "By,Ann,Plate,X\nA,A,B,B\n1,2,3,4", "header_row": 2}
+    columns = answer({"analysis": "describe", "data": data})["columns"]
+    assert [column["name"] for column in columns] == ["A", "A (2)", "B", "B (2)"]

@@ -12,7 +12,8 @@ from stats.results import Floats
 
 _AUTOMATIC_NAME = re.compile(r"(Row|Column) \d+")
 _DENOMINATOR = re.compile(r"(total )?n|total", re.I)
-_YES = re.compile(r"[A-Z+]|pos|yes|true|ja|s[ií]|oui", re.I)  # Beside one of these, N is No.
+# Beside one of these, N is No, Negative or Normal. Textbooks write x, r or k for events of n.
+_YES = re.compile(r"(?![xrk])[a-z+]|pos|yes|true|ja|s[ií]|oui", re.I)
 _PERHAPS_TOTAL = re.compile(r"(total|overall|both|combined|margin|all|n)\b", re.I)
 
 
