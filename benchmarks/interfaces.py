@@ -121,8 +121,12 @@ class _Watch:
         return found | {"all": time.perf_counter() - started}
 
 
+def _times(found: dict[str, float]) -> str:
+    return f"{found['all']:.2f} s, {1000 * found['stall']:.0f} ms"
+
+
 def _cell(found: dict[str, float]) -> str:
-    return f"{found['all']:.2f} s, {1000 * found['stall']:.0f} ms, {found['memory']:.0f} MB"
+    return f"{_times(found)}, {found['memory']:.0f} MB"
 
 
 def window(folder: Path) -> None:
@@ -170,9 +174,15 @@ def window(folder: Path) -> None:
     _size_table("The window: time, longest stall of the event loop, and peak memory")
     for name, cells in results.items():
         row(name, *cells)
-    table("The window on 40 rows of many columns", "Columns", "Open csv", "Edit a cell", "Swap")
+    table(
+        "The window on 40 rows: time and longest stall",
+        "Columns",
+        "Open csv",
+        "Edit a cell",
+        "Swap",
+    )
     for columns in WIDTHS:
-        row(f"{columns:,}", *map(_cell, _at_one_width(app, watch, folder, columns)))
+        row(f"{columns:,}", *map(_times, _at_one_width(app, watch, folder, columns)))
     app.close_now()
     application.shutdown()
 
