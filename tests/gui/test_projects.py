@@ -229,7 +229,7 @@ def test_a_saved_analysis_keeps_its_columns_when_the_proposals_change(
     app.window.project.save_to(path := tmp_path / "p.effectlab")
     before = as_json(app.settle().result)
     other_roles = Roles("long", ["Extra (g)", "Drug (g)"], ["Sham (g)"], [], None, None)
-    monkeypatch.setattr("effectlab.data.profile.propose", lambda _: other_roles)
+    monkeypatch.setattr("effectlab.data.profile.propose", lambda _, _progress: other_roles)
     later = second()
     later.window.open_file(path)
     assert as_json(later.settle().settle().result) == before
