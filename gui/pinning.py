@@ -19,10 +19,10 @@ def pinned_form(stored: StoredAnalysis, names: Sequence[str]) -> dict[str, Any]:
     pins = {key: request[key] for key in _PICKED if key in request}
     for key in ("columns", "between", "within"):
         if ticked := request.get(key):
-            is_ticked = set(ticked).__contains__
-            in_order = ticked == list(filter(is_ticked, names))
+            chosen = set(ticked)
+            in_order = ticked == [name for name in names if name in chosen]
             order = names if in_order else dict.fromkeys([*ticked, *names])
-            pins[key] = [[name, is_ticked(name)] for name in order]
+            pins[key] = [[name, name in chosen] for name in order]
     if stored.tab == "contingency":
         pins["_layout"] = "cases" if "column" in request else "counts"
     elif stored.tab in ("effect", "anova"):

@@ -122,7 +122,7 @@ class Window(QMainWindow):
             self._say("This tab has no answer yet")
 
     def finish_editing(self) -> None:
-        """A cell that is still being edited enters the table when it loses the focus."""
+        """Completes any edit under way. A cell enters the table when it loses the focus."""
         tab = self.tabs.get(self.current_name)
         if tab and tab.data.grid.isAncestorOf(self.focusWidget() or self):
             tab.data.grid.setFocus()

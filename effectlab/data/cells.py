@@ -11,12 +11,11 @@ import pandas as pd
 from python_calamine import CellError
 
 from effectlab.data import spelling
+from effectlab.data.percentages import AS_FRACTIONS, is_percent
 from effectlab.data.table import NO_TEXT, Cell, Codes, Column, Mark, no_numbers, no_texts
 from effectlab.phrases import listing, quoted
 from effectlab.progress import Progress, unwatched, watched
 from stats.results import Floats
-
-AS_FRACTIONS = "percentages are fractions: 5% is 0.05."
 
 _SAMPLE = 500
 _HUNDREDS = re.compile(r"[1-9]\d\d")
@@ -109,8 +108,7 @@ def interpret(
     shown = [spelling.marks_shown(_number_candidates(column)) for column in columns]
     elsewhere: set[Mark] = {"." if p >= c else "," for p, c, _ in shown if p or c}
     findings, read = Findings(), list[Column]()
-    for column, (points, commas, either) in zip(columns, shown, strict=True):
-        progress(len(read) / len(columns))
+    for column, (points, commas, either) in zip(watched(columns, progress), shown, strict=True):
         mark: Mark | None = conventions.decimal or ("." if points >= commas else ",")
         if either and not (conventions.decimal or points or commas):
             fallback = conventions.if_points if "." in either else conventions.if_commas
@@ -129,14 +127,6 @@ def interpret(
     if percents := [quoted(c.name) for c in read if c.kind == "number" and is_percent(c).any()]:
         findings.notes.append(f"In {listing(percents)}, {AS_FRACTIONS}")
     return read, findings
-
-
-def is_percent(column: Column) -> np.ndarray:
-    """Which cells are numbers written like 85%."""
-    spelt = [text.endswith("%") for text in column.texts]
-    if not any(spelt):
-        return np.broadcast_to(False, len(column))
-    return np.asarray(np.array([*spelt, False])[column.codes] & column.is_number)
 
 
 def _without_unused_texts(column: Column) -> Column:

@@ -72,6 +72,7 @@ class _Tail:
             if (texts := [text for row in sample if (text := column.label(row))])
             and 2 * sum(map(spelling.is_number, texts)) >= len(texts)
         }
+        self.measured = self.number_columns - {0} or self.number_columns  # The first may be ids.
 
     def cells(self, row: int) -> dict[int, str]:
         return {i: text for i, column in enumerate(self.columns) if (text := column.label(row))}
@@ -171,12 +172,12 @@ class _Tail:
             fractional = len(cells) > 1 and _decimals(self.first_text(row)) > 0
             more_data = 2 * sum(self.is_like_data(x, data_rows) for x in below) > len(below)
             return fractional and (all_summaries or no_coincidence or not more_data)
-        measured = self.number_columns - {0}  # The first column may hold ids.
-        return all_summaries and no_coincidence and measured <= cells.keys() <= self.number_columns
+        complete = self.measured <= cells.keys() <= self.number_columns
+        return all_summaries and no_coincidence and complete
 
     def is_like_data(self, row: int, data_rows: int) -> bool:
         """Whether each measured column has a number there, not far from those above."""
-        for index in self.number_columns - {0} or self.number_columns:
+        for index in self.measured:
             values = self.numbers_in(index)
             low, high = np.fmin.reduce(values[:data_rows]), np.fmax.reduce(values[:data_rows])
             if not low - 2 * (high - low) <= values[row] <= high + 2 * (high - low):

@@ -175,11 +175,9 @@ class _Survey:
             return True
         if any(map(_FAILED_MEASUREMENT.match, under_numbers)) or self._continues_ids(row, index):
             return False
-        if not since and best and _is_grouped_by(row, best):
-            return True
         if not since and best:
             stacked = len(under_numbers) == len(self.number_columns) > 0 or row.after_blank
-            return stacked and names >= len(set(best.cells.values()))
+            return _is_grouped_by(row, best) or (stacked and names >= len(set(best.cells.values())))
         rows_below = self._data_rows_below(index)
         longer = rows_below > len(since)
         wider = all(names > len(other.cells) for other in since)

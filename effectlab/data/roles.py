@@ -101,7 +101,7 @@ def numbers_the_rows(column: Column) -> bool:
 
 def is_plainly_an_id(column: Column) -> bool:
     """By its name, or because it counts: in any order, perhaps with gaps, each number as often."""
-    if column.kind == "label" or _ONLY_AN_ID_NAME.fullmatch(column.name):
+    if _cannot_be_a_group(column):
         return True
     values, times = np.unique(column.numbers[column.is_number], return_counts=True)
     counts = len(values) > 1 and np.median(np.diff(values)) == 1 and np.ptp(times) == 0
@@ -110,13 +110,18 @@ def is_plainly_an_id(column: Column) -> bool:
 
 def _is_a_group(column: Column, others: Sequence[Column], leads: bool) -> bool:
     """Such as Patient, beside a lone control or among measurements of its own size."""
-    if column.kind == "label" or _ONLY_AN_ID_NAME.fullmatch(column.name):
+    if _cannot_be_a_group(column):
         return False
     if len(others) == 1 and _PARTNER_NAME.fullmatch(others[0].name):
         return bool(_ID_NAME.fullmatch(column.name))
+    if leads or is_plainly_an_id(column):
+        return False
     size = _typical_size(column)
-    alike = any(size / 10 <= _typical_size(other) <= 10 * size for other in others)
-    return alike and not (leads or is_plainly_an_id(column))
+    return any(size / 10 <= _typical_size(other) <= 10 * size for other in others)
+
+
+def _cannot_be_a_group(column: Column) -> bool:
+    return column.kind == "label" or bool(_ONLY_AN_ID_NAME.fullmatch(column.name))
 
 
 def _typical_size(column: Column) -> float:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
-from effectlab.data.cells import AS_FRACTIONS, is_percent
+from effectlab.data.percentages import is_percent
 from effectlab.data.spelling import is_number
 from effectlab.data.table import Column, Table
 
 _SIMPLE = (
     r"[kdcmµμunpf]?(g|m|l|L|s|M|mol|V|A|W|N|J|U|Pa|Hz|cal)[23²³]?|mmHg|min|sec"
-    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?|%|°.|points|pts|lbs?|dB|kDa|bp|[$€£]"
+    r"|hr?s?|(day|week|month|year|yr|hour)s?|bpm|rpm|ppm|a\.?u\.?|%|°."
+    r"|points|pts|lbs?|dB|kDa|bp|[$€£]"
 )
 _UNIT = re.compile(
     rf"{_SIMPLE}|([×x]?10\S*|[a-z]{{3,}}|CFU|IU|1)? ?/ ?({_SIMPLE})(/\w+)*|({_SIMPLE})(/\w+)+"
@@ -45,23 +45,6 @@ def perhaps_fractions(table: Table) -> list[str]:
     """A workbook holds a cell that shows 85% as 0.85, and its reader cannot see what is shown."""
     stated = _stated_units(table) if table.reading.sheet else {}
     return [c.name for c in table.columns if stated.get(c.name) == "%" and _is_near_one(c)]
-
-
-def in_unit(table: Table, unit: str) -> Table:
-    """Where the results are to be in %, a cell that reads 85% is 85."""
-    if unit != "%":
-        return table
-    columns = tuple(map(_in_percent, table.columns))
-    notes = tuple(note for note in table.reading.notes if not note.endswith(AS_FRACTIONS))
-    return replace(table, columns=columns, reading=replace(table.reading, notes=notes))
-
-
-def _in_percent(column: Column) -> Column:
-    if not (spelt := is_percent(column)).any():
-        return column
-    numbers = column.numbers.copy()
-    numbers[spelt] = np.round(100 * numbers[spelt], 12)
-    return replace(column, numbers=numbers)
 
 
 def _stated_units(table: Table) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Observations from one column a group or a condition."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -25,9 +26,10 @@ _CLEAR_T = 6
 def columns_to_compare(picker: Picker, chosen: Sequence[str] | None) -> Sequence[str]:
     """By default all that hold numbers, but for ids. No group is left out without a note."""
     table = picker.table
+    roles = cache(partial(propose, table))  # Most tables need none.
     if chosen is None:
         ids = {c.name for c in table.columns if c.kind == "number" and numbers_the_rows(c)}
-        ids -= set(propose(table).measures if ids else ())
+        ids -= set(roles().measures if ids else ())
         names = [name for name in picker.number_columns() if name not in ids]
     else:
         names = [picker.column(name, "columns").name for name in chosen]
@@ -44,8 +46,8 @@ def columns_to_compare(picker: Picker, chosen: Sequence[str] | None) -> Sequence
     if chosen is None and (numbering := [c.name for c in others if c.kind == "number"]):
         picker.notes.append(f"Taken as numbering the rows: {listing(map(quoted, numbering))}.")
         others = [column for column in others if column.kind != "number"]
-    if others and (roles := propose(table)).layout == "wide":
-        ids = {c.name for c in table.columns[:1] if c.kind == "label"} | {roles.subject or ""}
+    if others and roles().layout == "wide":
+        ids = {c.name for c in table.columns[:1] if c.kind == "label"} | {roles().subject or ""}
         unused = [
             c.name
             for c in others

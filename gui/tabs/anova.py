@@ -3,7 +3,6 @@ from typing import Any
 
 from effectlab.analyses.anova import typed
 from effectlab.data.profile import Profile
-from effectlab.data.units import in_unit
 from effectlab.errors import InputError
 from gui.form.choices import Checklist, Choice, LevelOrder, Pick, Proposed, Segments
 from gui.form.fields import Lines, Number, Text, Toggle, Unit
@@ -146,9 +145,7 @@ class Tab(BaseTab):
                 raise InputError(
                     "_sd", "Choose the columns of the mean, of n, and of either SD or SEM."
                 )
-            given["summary"] = typed.summaries(
-                in_unit(given.pop("data"), given.get("unit", "")), roles
-            )
+            given["summary"] = typed.summaries(given.pop("data"), roles, given.get("unit", ""))
         elif "value" not in given:
             raise InputError("value", "Choose the column of measurements.")
         elif self._repeated():

@@ -98,7 +98,7 @@ class Tab(BaseTab):
             )
             form.field("row", Pick).offer(profile.names, factors if len(factors) > 1 else [])
             form.field("column", Pick).offer(
-                profile.names, [name for name in factors[:2] if name != form["row"]]
+                profile.names, [name for name in factors if name != form["row"]]
             )
             form.field("count", Pick).offer(profile.numbers, [roles.count])
             form.field("stratum", Pick).offer(profile.levels)

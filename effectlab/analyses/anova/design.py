@@ -10,9 +10,9 @@ from effectlab.analyses.anova.request import Request
 from effectlab.data import long, wide
 from effectlab.data.load import load
 from effectlab.data.observations import Observations
+from effectlab.data.percentages import in_unit
 from effectlab.data.picker import Picker, position_of
 from effectlab.data.table import distinct_names
-from effectlab.data.units import in_unit
 from effectlab.errors import InputError
 from effectlab.phrases import counted, listing, quoted
 from effectlab.progress import Progress

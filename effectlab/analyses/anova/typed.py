@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from effectlab.data import spelling
+from effectlab.data.percentages import in_unit
 from effectlab.data.picker import Picker
 from effectlab.data.table import Mark, Table
 from effectlab.errors import InputError
@@ -12,11 +13,11 @@ from effectlab.phrases import quoted
 _MOST_GROUPS = 1000
 
 
-def summaries(table: Table, roles: dict[str, str]) -> list[dict[str, Any]]:
+def summaries(table: Table, roles: dict[str, str], unit: str) -> list[dict[str, Any]]:
     """One row a group. `roles` names the column for each of name, mean, n, and sd or sem."""
     if table.rows > _MOST_GROUPS:
         raise InputError("data", f"That is {table.rows:,} rows; summaries take one row a group.")
-    picker = Picker(table)
+    picker = Picker(in_unit(table, unit))
     numbers = {key: picker.numbers(name, f"_{key}") for key, name in roles.items() if key != "name"}
     names = picker.column(roles["name"], "_name") if "name" in roles else None
     groups = []
