@@ -12,7 +12,7 @@ from gui.workspace import own_mark
 _LAYOUTS = {"wide": "Column per group", "long": "Row per value", "summary": "Mean, SD, n"}
 _FOR_ALL_PAIRS = {
     "": "Games-Howell",
-    "tamhane": "Tamhane (many small groups)",
+    "tamhane": "Tamhane's T2",
     "tukey": "Tukey (equal SDs)",
 }
 _AGAINST_CONTROL = {"": "Dunnett (unequal SDs)", "dunnett": "Dunnett (equal SDs)"}

@@ -160,6 +160,14 @@ def test_the_brackets_are_those_of_the_table(keys):
     assert "= 6, 9 and 7" in figure.legend
 
 
+def test_a_figure_grows_with_its_tiers_of_brackets():
+    def height(names):
+        columns = {name: [i, i + 1, i + 3] for i, name in enumerate(names)}
+        return report_of(wide("anova", columns)).figures[0].height
+
+    assert height("AB") == height("ABC") < height("ABCD")
+
+
 def test_the_sentence_of_a_within_term_has_the_corrected_p():
     steps = RANDOM.normal(0.5, [0.2, 0.2, 2, 0.2], (9, 4)).cumsum(axis=1)
     result = answer(wide("anova", dict(zip("ABCD", steps.T, strict=True)), repeated=True))

@@ -76,8 +76,8 @@ def _warnings(request: Request, result: Anova) -> Iterator[str]:
         if any(family.method == "games_howell" for family in result.families):
             yield (
                 "Games-Howell intervals are then a little too narrow: with 12 groups of 3, 95% "
-                "ones hold about 88% of the time. Tamhane's T2 holds its level: choose it as "
-                "the method for pairs."
+                "ones hold about 88% of the time. Tamhane's T2 holds its level: choose it for "
+                "the comparisons."
             )
     spreads = [group.sd for group in result.groups if group.sd > 0]
     uneven = spreads and max(spreads) > 3 * min(spreads)

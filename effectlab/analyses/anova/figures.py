@@ -3,7 +3,7 @@ import numpy as np
 from effectlab.analyses.anova.methods_text import pair_methods
 from effectlab.analyses.anova.request import Request
 from effectlab.analyses.anova.result import Anova
-from effectlab.analyses.anova.significance_marks import significance_marks
+from effectlab.analyses.anova.significance_marks import significance_marks, stretch_for
 from effectlab.phrases import listing, quantity
 from effectlab.report import plots
 from effectlab.report.figure import (
@@ -99,7 +99,7 @@ def _groups(request: Request, result: Anova) -> Figure:
         else ""
     )
     legend = f"{subject} {_groups_legend(request, result, joined)} {explained}".strip()
-    return Figure("Groups", [panel], legend, 1.1)
+    return Figure("Groups", [panel], legend, 1.1 * stretch_for(tests))
 
 
 def _groups_legend(request: Request, result: Anova, joined: bool) -> str:

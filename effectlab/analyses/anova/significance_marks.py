@@ -20,6 +20,8 @@ from effectlab.report.formats import level, p_clause
 from effectlab.report.text import P
 
 _MOST_BRACKETS = 6
+_TIER = 0.11  # Of the data's span.
+_TIERS_THAT_FIT, _MOST_TIERS_ON_A_PAGE = 3, 14
 
 
 class _Bracket(NamedTuple):
@@ -45,7 +47,7 @@ def significance_marks(
     ]
     if not brackets:
         return [], ""
-    step = 0.11 * ((high - low) or 1)
+    step = _TIER * ((high - low) or 1)
     name = listing(pair_methods(result))
     alpha = level(request.alpha)
     if len(brackets) <= _MOST_BRACKETS:
@@ -64,6 +66,13 @@ def significance_marks(
         return [*letters, _headroom(high + step)], explained
     explained = f"Brackets give the adjusted {P} values below {alpha} ({name})."
     return _stacked(brackets, high, step), explained
+
+
+def stretch_for(marks: list[Mark]) -> float:
+    """How much taller the figure must be, so that each tier has room for its text."""
+    heights = {mark.y for mark in marks if isinstance(mark, Caption)}
+    tiers = min(len(heights), _MOST_TIERS_ON_A_PAGE)
+    return max(1, (1 + _TIER * tiers) / (1 + _TIER * _TIERS_THAT_FIT))
 
 
 def _positions(result: Anova, family: Family) -> list[int] | None:
